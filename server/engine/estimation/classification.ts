@@ -1,0 +1,17 @@
+import type { Mask } from '../qmatrix/mask.js';
+
+export const NO_PROFILE = -1;
+
+/** What any method says about the examinees, a column a field. */
+export interface Classification {
+  /** The nearest or most probable profile; `NO_PROFILE` for someone who answered nothing. */
+  profiles: Int32Array;
+  /** Examinee × attribute: the posterior probability, or the share of the tied profiles. */
+  mastery: Float32Array;
+  /** The attributes on which profiles that the method cannot tell from the named one disagree. */
+  undetermined: Int32Array;
+  /** Parametric methods: the posterior probability of the named profile. */
+  probability?: Float32Array;
+  /** mc-npc and npc. `tied` gives every nearest profile, the named one included. */
+  nearest?: { distances: Float64Array; tied(examinee: number): readonly Mask[] };
+}

@@ -1,0 +1,3 @@
+export default {
+  test: { include: ['test/**/*.test.{ts,tsx}'], exclude: ['test/editor/**'], testTimeout: 120_000 },
+};
