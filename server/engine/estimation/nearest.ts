@@ -1,0 +1,129 @@
+import { quietly, oneThread, type Context, type Kernel } from '../numeric/threads.js';
+import { completenessOf, hiddenAttributes } from '../qmatrix/completeness.js';
+import { compareBits, compareVectors, type Mask } from '../qmatrix/mask.js';
+import { fittableProfiles } from '../qmatrix/profiles.js';
+import type { Test } from '../qmatrix/test.js';
+import { ABSENT, type Matrix } from '../responses/coded.js';
+import { NO_PROFILE, type Classification } from './classification.js';
+import { costsOf, type Costs, type NearestMethod } from './nearest/costs.js';
+import { planOf, WORDS, type Plan } from './nearest/plan.js';
+import { Search } from './nearest/search.js';
+
+interface Job extends Pick<Classification, 'profiles' | 'mastery' | 'undetermined'> {
+  plan: Plan;
+  costs: Costs;
+  matrix: Matrix;
+  attributes: number;
+  hidden: Int32Array;
+  distances: Float64Array;
+}
+
+/** In words added: a few milliseconds, and about what starting a worker takes. */
+const WORK_PER_TASK = 2e6;
+const WORK_FOR_THREADS = 4e7;
+
+export const nearestKernel: Kernel<Job, [from: number, to: number], void> = {
+  name: 'nearest',
+  create(job) {
+    const search = new Search(job.plan, job.costs, job.matrix);
+    return ([from, to]) => classifyRows(job, search, from, to);
+  },
+};
+
+/** mc-npc and npc: each examinee's nearest permitted profiles, by exact distances. */
+export function classifyNearest(
+  test: Test,
+  evidence: Matrix,
+  method: NearestMethod,
+  context: Context = quietly,
+): Classification {
+  const { examinees, items, codes } = evidence;
+  const attributes = test.attributes.length;
+  const costs = costsOf(test, method);
+  const plan = planOf(costs, fittableProfiles(test.attributes), examinees, test.blanks === 'wrong');
+  const work = (plan.columns.length / 2 + plan.additions.length / 2 + plan.tiles.length / 3) * WORDS;
+  const threads = examinees * work > WORK_FOR_THREADS ? context.threads : oneThread;
+  const memory = (bytes: number): ArrayBufferLike =>
+    new (threads.count > 1 ? SharedArrayBuffer : ArrayBuffer)(bytes * examinees);
+  const job: Job = {
+    plan,
+    costs,
+    matrix: { examinees, items, codes },
+    attributes,
+    hidden: hiddenAttributes(completenessOf(costs.codings, test.attributes)),
+    profiles: new Int32Array(memory(4)),
+    undetermined: new Int32Array(memory(4)),
+    mastery: new Float32Array(memory(4 * attributes)),
+    distances: new Float64Array(memory(8)),
+  };
+
+  const rows = Math.ceil(WORK_PER_TASK / work);
+  const tasks: [number, number][] = [];
+  for (let from = 0; from < examinees; from += rows) tasks.push([from, Math.min(examinees, from + rows)]);
+  const session = threads.open(nearestKernel, job);
+  let done = 0;
+  session.map(tasks, () => context.progress({ message: 'Classifying', fraction: ++done / tasks.length }));
+  session.close();
+
+  const { profiles, mastery, undetermined, distances } = job;
+  const search = new Search(plan, costs, job.matrix);
+  // Ties can run to every profile, so they are found again on demand rather than kept.
+  function tied(examinee: number): Mask[] {
+    if (profiles[examinee] === NO_PROFILE) return [];
+    let agreed = true;
+    for (let k = 0; k < attributes; k++) agreed &&= Number.isInteger(mastery[examinee * attributes + k]);
+    if (agreed) return [profiles[examinee]];
+    search.run(examinee);
+    return [...search.tied.subarray(0, search.count)].sort(compareBits);
+  }
+  return { profiles, mastery, undetermined, nearest: { distances, tied } };
+}
+
+function classifyRows(job: Job, search: Search, from: number, to: number): void {
+  const { attributes, profiles, mastery, undetermined, distances, hidden } = job;
+  const holders = new Int32Array(attributes);
+  for (let examinee = from; examinee < to; examinee++) {
+    search.run(examinee);
+    const { tied, count, distance } = search;
+    if (distance === 0 && silent(job.matrix, examinee)) {
+      profiles[examinee] = NO_PROFILE;
+      continue;
+    }
+    let profile = tied[0];
+    const at = examinee * attributes;
+    if (count === 1) for (let k = 0; k < attributes; k++) mastery[at + k] = (profile >> k) & 1;
+    else {
+      profile = central(tied, count, holders);
+      for (let k = 0; k < attributes; k++) mastery[at + k] = holders[k] / count;
+      undetermined[examinee] = hidden[profile];
+    }
+    profiles[examinee] = profile;
+    distances[examinee] = distance;
+  }
+}
+
+function silent({ items, codes }: Matrix, examinee: number): boolean {
+  for (let at = examinee * items, end = at + items; at < end; at++) if (codes[at] < ABSENT) return false;
+  return true;
+}
+
+/** The tied profile nearest to the others, then with the fewest attributes, then the smallest. Fills `holders`. */
+function central(tied: Int32Array, count: number, holders: Int32Array): Mask {
+  for (let k = 0; k < holders.length; k++) {
+    let held = 0;
+    for (let t = 0; t < count; t++) held += (tied[t] >> k) & 1;
+    holders[k] = held;
+  }
+  let named = 0;
+  let least = 2 ** 30 - 1;
+  for (let t = 0; t < count; t++) {
+    const profile = tied[t];
+    let apart = 0;
+    for (let k = 0; k < holders.length; k++) apart += ((profile >> k) & 1) * (count - 2 * holders[k]);
+    if (apart < least || (apart === least && compareVectors(profile, named) < 0)) {
+      named = profile;
+      least = apart;
+    }
+  }
+  return named;
+}

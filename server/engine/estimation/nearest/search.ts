@@ -1,0 +1,145 @@
+import type { Matrix } from '../../responses/coded.js';
+import { cost, type Costs } from './costs.js';
+import { BLOCK, SLOTS, WORDS, type Plan } from './plan.js';
+
+/** Finds an examinee's nearest profiles by running a plan. The loops are unrolled to keep a tile in registers. */
+export class Search {
+  /** After `run`: the nearest profiles are the first `count` of `tied`, and `distance` away. */
+  readonly tied: Int32Array;
+  count = 0;
+  distance = 0.5;
+  private readonly registers: Int32Array;
+  private readonly minima: Int32Array;
+  /** A 1 in every lane, and every lane's top bit. */
+  private readonly ones: number;
+  private readonly guards: number;
+
+  constructor(
+    private readonly plan: Plan,
+    private readonly costs: Costs,
+    private readonly matrix: Matrix,
+  ) {
+    this.registers = new Int32Array((plan.termEnds.length + plan.additions.length / 2) * WORDS);
+    this.minima = new Int32Array(plan.tiles.length);
+    this.tied = new Int32Array((plan.tiles.length / 3) * 32);
+    this.ones = (2 ** 32 - 1) / (2 ** plan.laneBits - 1);
+    this.guards = this.ones << (plan.laneBits - 1);
+  }
+
+  run(examinee: number): void {
+    const row = examinee * this.matrix.items;
+    this.lookUp(row);
+    this.add();
+    const least = this.least();
+    this.collect(least + this.plan.slack);
+    this.distance = least / this.plan.unit;
+    if (this.plan.slack) this.settleExactly(row);
+  }
+
+  private lookUp(row: number): void {
+    const { termEnds, columns, offsets, tables } = this.plan;
+    const { registers } = this;
+    const { codes } = this.matrix;
+    let place = 0;
+    for (let term = 0; term < termEnds.length; term++) {
+      // prettier-ignore
+      let w0 = 0, w1 = 0, w2 = 0, w3 = 0, w4 = 0, w5 = 0, w6 = 0, w7 = 0;
+      for (const end = termEnds[term]; place < end; place += BLOCK) {
+        const slots = place * SLOTS;
+        const at =
+          (offsets[slots | (codes[row + columns[place]] & 31)] +
+            offsets[slots | 32 | (codes[row + columns[place | 1]] & 31)] +
+            offsets[slots | 64 | (codes[row + columns[place | 2]] & 31)] +
+            offsets[slots | 96 | (codes[row + columns[place | 3]] & 31)]) |
+          0;
+        w0 = (w0 + tables[at]) | 0;
+        w1 = (w1 + tables[at | 1]) | 0;
+        w2 = (w2 + tables[at | 2]) | 0;
+        w3 = (w3 + tables[at | 3]) | 0;
+        w4 = (w4 + tables[at | 4]) | 0;
+        w5 = (w5 + tables[at | 5]) | 0;
+        w6 = (w6 + tables[at | 6]) | 0;
+        w7 = (w7 + tables[at | 7]) | 0;
+      }
+      const to = term * WORDS;
+      registers[to] = w0;
+      registers[to | 1] = w1;
+      registers[to | 2] = w2;
+      registers[to | 3] = w3;
+      registers[to | 4] = w4;
+      registers[to | 5] = w5;
+      registers[to | 6] = w6;
+      registers[to | 7] = w7;
+    }
+  }
+
+  private add(): void {
+    const { additions, termEnds } = this.plan;
+    const { registers } = this;
+    for (let step = 0, to = termEnds.length * WORDS; step < additions.length; step += 2, to += WORDS) {
+      const a = additions[step];
+      const b = additions[step + 1];
+      for (let w = 0; w < WORDS; w += 2) {
+        registers[to | w] = registers[a | w] + registers[b | w];
+        registers[to | w | 1] = registers[a | w | 1] + registers[b | w | 1];
+      }
+    }
+  }
+
+  /** An unpermitted profile is as far as its largest permitted subset, so it cannot lower the minimum. */
+  private least(): number {
+    const { tiles, laneBits } = this.plan;
+    const { registers, minima } = this;
+    const guards = this.guards | 0;
+    const shift = laneBits - 1;
+    let all = ~guards;
+    for (let t = 0; t < tiles.length; t += 3) {
+      const at = tiles[t];
+      const a = lesser(registers[at], registers[at | 1], guards, shift);
+      const b = lesser(registers[at | 2], registers[at | 3], guards, shift);
+      const c = lesser(registers[at | 4], registers[at | 5], guards, shift);
+      const d = lesser(registers[at | 6], registers[at | 7], guards, shift);
+      const tile = lesser(lesser(a, b, guards, shift), lesser(c, d, guards, shift), guards, shift);
+      minima[t] = tile;
+      all = lesser(all, tile, guards, shift);
+    }
+    for (let half = 16; half >= laneBits; half >>= 1) all = lesser(all, all >> half, guards, shift);
+    return all;
+  }
+
+  private collect(limit: number): void {
+    const { tiles, members } = this.plan;
+    const { registers, minima, tied } = this;
+    const guards = this.guards | 0;
+    const limits = Math.imul(limit, this.ones) | guards;
+    let count = 0;
+    for (let t = 0; t < tiles.length; t += 3) {
+      if (!((limits - minima[t]) & guards)) continue;
+      let bitmap = 0;
+      for (let w = 0, at = tiles[t]; w < WORDS; w++) bitmap |= ((limits - registers[at | w]) & guards) >>> w;
+      for (bitmap &= tiles[t + 2]; bitmap; bitmap &= bitmap - 1)
+        tied[count++] = tiles[t + 1] | members[31 - Math.clz32(bitmap & -bitmap)];
+    }
+    this.count = count;
+  }
+
+  /** Items with many different numbers of options have a common denominator that no lane holds. */
+  private settleExactly(row: number): void {
+    const { costs, matrix } = this;
+    const candidates = [...this.tied.subarray(0, this.count)];
+    const distances = candidates.map((profile) =>
+      costs.codings.reduce((sum, _, item) => sum + cost(costs, item, matrix.codes[row + item], profile), 0),
+    );
+    const least = distances.reduce((a, b) => Math.min(a, b));
+    const nearest = candidates.filter((_, c) => distances[c] === least);
+    this.tied.set(nearest);
+    this.count = nearest.length;
+    this.distance = least / costs.unit;
+  }
+}
+
+/** The lesser of each pair of lanes, without a branch. */
+function lesser(a: number, b: number, guards: number, shift: number): number {
+  const notLess = ((a | guards) - b) & guards;
+  return a ^ ((a ^ b) & (notLess - (notLess >>> shift)));
+}
