@@ -1,0 +1,35 @@
+import type { Examinee, LazyResult } from '../../../server/engine/analysis/result.js';
+import { PIECE } from './csv.js';
+import { byOutcome } from './students.js';
+
+const json = JSON.stringify;
+
+/** The saved result, in pieces. The examinees come last, one to a line, so that a page can take the first `limit` characters' worth. */
+export function* resultJson({ examinees, ...head }: LazyResult, limit = Infinity): Generator<string> {
+  const outcome = byOutcome(({ profile, mastery, verdicts, tied }) =>
+    json({ profile, mastery, verdicts, tied }).slice(1, -1),
+  );
+  function row(student: Examinee): string {
+    if (!student.tied) return json(student);
+    const { id, name, group, occasion, answered, answers, distance, personFit, flags } = student;
+    let text = `{"id":${json(id)}`;
+    if (name !== undefined) text += `,"name":${json(name)}`;
+    if (group !== undefined) text += `,"group":${json(group)}`;
+    if (occasion !== undefined) text += `,"occasion":${json(occasion)}`;
+    text += `,"answered":${answered},"answers":"${answers}",${outcome(student)}`;
+    if (distance !== undefined) text += `,"distance":${distance}`;
+    if (personFit !== undefined) text += `,"personFit":${Number.isFinite(personFit) ? personFit : null}`;
+    return flags ? `${text},"flags":${json(flags)}}` : `${text}}`;
+  }
+
+  let piece = `${json(head).slice(0, -1)},"examinees":[`;
+  let written = 0;
+  for (let index = 0; index < examinees.length && written + piece.length < limit; index++) {
+    piece += (index ? ',\n' : '\n') + row(examinees.at(index)!);
+    if (piece.length < PIECE) continue;
+    yield piece;
+    written += piece.length;
+    piece = '';
+  }
+  yield `${piece}\n]}\n`;
+}
