@@ -2,6 +2,9 @@ import type { Mask } from '../qmatrix/mask.js';
 
 export const NO_PROFILE = -1;
 
+/** Response codes stay distinct modulo this (26 options and three special codes), so tables by code are small. */
+export const SLOTS = 32;
+
 /** What any method says about the examinees, a column a field. */
 export interface Classification {
   /** The nearest or most probable profile; `NO_PROFILE` for someone who answered nothing. */

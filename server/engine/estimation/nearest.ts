@@ -1,6 +1,6 @@
 import { quietly, oneThread, type Context, type Kernel } from '../numeric/threads.js';
 import { completenessOf, hiddenAttributes } from '../qmatrix/completeness.js';
-import { compareBits, compareVectors, type Mask } from '../qmatrix/mask.js';
+import { compareBits, type Mask } from '../qmatrix/mask.js';
 import { fittableProfiles } from '../qmatrix/profiles.js';
 import type { Test } from '../qmatrix/test.js';
 import { ABSENT, type Matrix } from '../responses/coded.js';
@@ -8,6 +8,7 @@ import { NO_PROFILE, type Classification } from './classification.js';
 import { costsOf, type Costs, type NearestMethod } from './nearest/costs.js';
 import { planOf, WORDS, type Plan } from './nearest/plan.js';
 import { Search } from './nearest/search.js';
+import { central } from './nearest/ties.js';
 
 interface Job extends Pick<Classification, 'profiles' | 'mastery' | 'undetermined'> {
   plan: Plan;
@@ -105,25 +106,4 @@ function classifyRows(job: Job, search: Search, from: number, to: number): void 
 function silent({ items, codes }: Matrix, examinee: number): boolean {
   for (let at = examinee * items, end = at + items; at < end; at++) if (codes[at] < ABSENT) return false;
   return true;
-}
-
-/** The tied profile nearest to the others, then with the fewest attributes, then the smallest. Fills `holders`. */
-function central(tied: Int32Array, count: number, holders: Int32Array): Mask {
-  for (let k = 0; k < holders.length; k++) {
-    let held = 0;
-    for (let t = 0; t < count; t++) held += (tied[t] >> k) & 1;
-    holders[k] = held;
-  }
-  let named = 0;
-  let least = 2 ** 30 - 1;
-  for (let t = 0; t < count; t++) {
-    const profile = tied[t];
-    let apart = 0;
-    for (let k = 0; k < holders.length; k++) apart += ((profile >> k) & 1) * (count - 2 * holders[k]);
-    if (apart < least || (apart === least && compareVectors(profile, named) < 0)) {
-      named = profile;
-      least = apart;
-    }
-  }
-  return named;
 }

@@ -6,12 +6,11 @@
 // tile additions, the subset transform with its zeros left out, then gives every tile that holds a permitted profile.
 import { contains, type Mask } from '../../qmatrix/mask.js';
 import { BLANK, NOT_KEY } from '../../responses/coded.js';
+import { SLOTS } from '../classification.js';
 import { cost, type Costs } from './costs.js';
 
 export const WORDS = 8;
 export const BLOCK = 4;
-/** Codes modulo 32 stay distinct: 26 options, and the three special codes. */
-export const SLOTS = 32;
 
 export interface Plan {
   /** The top bit of a lane is kept clear, for comparing all lanes at once. */

@@ -1,6 +1,7 @@
 import type { Matrix } from '../../responses/coded.js';
+import { SLOTS } from '../classification.js';
 import { cost, type Costs } from './costs.js';
-import { BLOCK, SLOTS, WORDS, type Plan } from './plan.js';
+import { BLOCK, WORDS, type Plan } from './plan.js';
 
 /** Finds an examinee's nearest profiles by running a plan. The loops are unrolled to keep a tile in registers. */
 export class Search {
@@ -34,6 +35,17 @@ export class Search {
     this.collect(least + this.plan.slack);
     this.distance = least / this.plan.unit;
     if (this.plan.slack) this.settleExactly(row);
+  }
+
+  /** After `run`: the distance to every permitted profile, by its mask, in the plan's units. */
+  distances(into: Int32Array): void {
+    const { tiles, members, laneBits } = this.plan;
+    const lane = -1 >>> (33 - laneBits);
+    for (let t = 0; t < tiles.length; t += 3)
+      for (let bitmap = tiles[t + 2]; bitmap; bitmap &= bitmap - 1) {
+        const member = members[31 - Math.clz32(bitmap & -bitmap)];
+        into[tiles[t + 1] | member] = (this.registers[tiles[t] | (member & 7)] >> ((member >> 3) * laneBits)) & lane;
+      }
   }
 
   private lookUp(row: number): void {
