@@ -1,0 +1,3 @@
+import { packageExtension } from './package.mjs';
+
+await packageExtension();
