@@ -1,0 +1,86 @@
+import type { Analysis, Declaration, Fault } from './source.js';
+import { cited, didYouMean, nearest, spellName } from './spelling.js';
+import type { Statement } from './syntax.js';
+import type { NameKind, Span, Token } from './tokens.js';
+
+const MOST_FAULTS = 10_000;
+// Looking for a near name costs a pass over all names.
+const MOST_SUGGESTIONS = 200;
+
+export function report(
+  { faults }: Analysis,
+  code: Fault['code'],
+  { start, end }: Span,
+  message: string,
+  more: Partial<Fault> = {},
+): void {
+  if (faults.length < MOST_FAULTS) faults.push({ code, start, end, message, ...more });
+  else if (faults.length === MOST_FAULTS)
+    faults.push({ code: 'too-large', start, end, message: 'There are too many errors to list the rest.' });
+}
+
+export function reportUnknown(
+  analysis: Analysis,
+  statement: Statement,
+  token: Token,
+  candidates: Iterable<string>,
+  fault: string,
+  advice: string,
+): void {
+  if (statement.slip) return;
+  const near = analysis.faults.length < MOST_SUGGESTIONS ? nearest(token.value, candidates) : undefined;
+  const instead = near === undefined ? undefined : spellName(near);
+  report(analysis, 'unknown-name', token, fault + (didYouMean(near) || advice), { token, statement, instead });
+}
+
+export function reportDuplicate(
+  analysis: Analysis,
+  statement: Statement,
+  token: Token,
+  what: string,
+  first: Span,
+): void {
+  if (statement.slip) return;
+  const message = `${what} is already given on line ${analysis.locate(first.start).line}. Change or remove one of the two.`;
+  report(analysis, 'duplicate-name', token, message, { token, statement });
+}
+
+/** Enters a name, unless it is taken. */
+export function declare<Entry extends Declaration>(
+  analysis: Analysis,
+  names: Map<string, Entry>,
+  entry: Entry,
+): boolean {
+  const { name, statement } = entry;
+  const first = names.get(name.value);
+  if (first) reportDuplicate(analysis, statement, name, `The ${statement.kind} ${cited(name.value)}`, first);
+  else names.set(name.value, entry);
+  return !first;
+}
+
+/** Whether the name is declared. If not, that is reported. */
+export function resolves(analysis: Analysis, statement: Statement, token: Token): boolean {
+  const kind = token.role as Exclude<NameKind, 'label'>;
+  const names = analysis.names[kind];
+  if (names.has(token.value)) return true;
+  const isMisconception = kind === 'attribute' && analysis.names.misconception.has(token.value);
+  const orText =
+    statement.kind === 'option' && !statement.text ? ", or put it in quotes if it is the option's text" : '';
+  const advice = isMisconception
+    ? ` It is a misconception: write “shows ${spellName(token.value)}” after the attributes, or after - if there are none.`
+    : ` Declare it with “${kind} ${spellName(token.value.slice(0, 60))}”${orText}.`;
+  const candidates = isMisconception ? [] : names.keys();
+  reportUnknown(analysis, statement, token, candidates, `There is no ${kind} ${cited(token.value)}.`, advice);
+  return false;
+}
+
+/** The tokens whose values have not come before. The others are reported. */
+export function distinct(analysis: Analysis, statement: Statement, tokens: Token[], what: string): Token[] {
+  const seen = new Map<string, Token>();
+  for (const token of tokens) {
+    const first = seen.get(token.value);
+    if (first) reportDuplicate(analysis, statement, token, `The ${what} ${cited(token.value)}`, first);
+    else seen.set(token.value, token);
+  }
+  return [...seen.values()];
+}
