@@ -1,2 +1,17 @@
-export { InputError, UsageError, type Problem } from './errors.js';
+export type { Request } from './analysis/estimate.js';
+export { suitableMethods, type MethodGuide } from './analysis/methods.js';
 export type * from './analysis/result.js';
+export { parseSaved, type Saved } from './analysis/saved.js';
+export { METHODS, type Distribution, type Estimator, type FitSettings, type Method } from './analysis/settings.js';
+export type { SimulationSettings } from './analysis/simulate.js';
+export { InputError, UsageError, type Problem } from './errors.js';
+export { parseTest } from './language/parse-test.js';
+export { printTest } from './language/print.js';
+export * from './library.js';
+export { LIMITS } from './limits.js';
+export type { Progress, Threads } from './numeric/threads.js';
+export type { Link } from './qmatrix/link.js';
+export type { Attribute, ChoiceItem, Form, Item, Option, Scale, ScoredItem, Test } from './qmatrix/test.js';
+export type { Account } from './responses/account.js';
+export type { Responses } from './responses/coded.js';
+export { codeResponses, type ResponseSource } from './responses/read.js';

@@ -89,7 +89,7 @@ export interface AttributeSummary {
   notYet: number;
   unsure: number;
   undetermined: number;
-  /** Mean mastery, and its 95% interval. */
+  /** Mean mastery where it is determined, and a 95% interval for everybody. Null when it is undetermined for most. */
   share: number | null;
   interval: [number, number] | null;
   /** Of those not yet there, how many have mastered every prerequisite. */

@@ -80,8 +80,11 @@ function attributesOf({ attributes }: Test, classified: Classified, members: Int
       else total += classified.mastery[i * attributes.length + k];
     }
     const known = members.length - undetermined;
-    const share = known ? total / known : null;
-    const interval = share === null ? null : wilson(share, known);
+    // Those for whom the test can tell are no random sample, so the interval lets the others go either way.
+    const share = known && known >= undetermined ? total / known : null;
+    const [low, high] = wilson(share ?? 0, known);
+    const interval: AttributeSummary['interval'] =
+      share === null ? null : [(low * known) / members.length, (high * known + undetermined) / members.length];
     return { mastered, notYet, unsure: known - mastered - notYet, undetermined, share, interval, ready };
   });
 }

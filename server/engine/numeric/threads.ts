@@ -44,7 +44,7 @@ export interface Progress {
 export interface Context {
   threads: Threads;
   /** Cheap: call it freely. */
-  progress(progress: Progress): void;
+  progress: (progress: Progress) => void;
 }
 
 export const quietly: Context = { threads: oneThread, progress() {} };

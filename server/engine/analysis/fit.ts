@@ -1,0 +1,171 @@
+import { InputError } from '../errors.js';
+import { NO_PROFILE, SLOTS, type Classification } from '../estimation/classification.js';
+import type { ModelFit } from '../estimation/fitted.js';
+import { estimatedAccuracy } from '../evaluation/accuracy.js';
+import { findDif } from '../evaluation/dif.js';
+import { asObserved, idealItems } from '../evaluation/ideal-items.js';
+import { countCodes, describeItem, latentGroups, rmsd } from '../evaluation/items.js';
+import { pairFit } from '../evaluation/pairs.js';
+import { personFit } from '../evaluation/person-fit.js';
+import { strataOf } from '../evaluation/strata.js';
+import { summarise } from '../evaluation/summary.js';
+import { tallyItems } from '../evaluation/tally.js';
+import { verdictsOf } from '../evaluation/verdicts.js';
+import { quietly, type Context } from '../numeric/threads.js';
+import { analysedItems, namesIn, type Test } from '../qmatrix/test.js';
+import { evidenceOf, type Matrix, type Responses } from '../responses/coded.js';
+import { VERSION } from '../version.js';
+import { cautions } from './cautions.js';
+import { estimate, type Estimate, type Request } from './estimate.js';
+import { examineeRows } from './examinees.js';
+import { completenessOfEstimate } from './identified.js';
+import type { FitResult, FitStatistics, ItemResult, LazyResult, Source } from './result.js';
+
+/** What only the door knows. */
+export interface Provenance {
+  test: Source;
+  calibration?: Source;
+  images?: Record<string, string>;
+  warnings?: string[];
+  secondsReading?: number;
+}
+
+export const inputsOf = ({ accounts }: Responses, { test, calibration }: Provenance): FitResult['inputs'] => ({
+  test,
+  responses: accounts.map(({ path, hash }) => ({ path, hash })),
+  calibration,
+});
+
+export function requireAnswers({ profiles }: Classification, { accounts }: Responses): void {
+  if (profiles.every((profile) => profile === NO_PROFILE))
+    throw new InputError({
+      path: accounts[0]?.path,
+      message: 'No student answered any item, so there is nobody to classify.',
+    });
+}
+
+/** Classifies the examinees, and works out all that a report shows. */
+export function fitResponses(
+  test: Test,
+  responses: Responses,
+  request: Request,
+  provenance: Provenance,
+  context: Context = quietly,
+): { result: LazyResult; fit?: ModelFit } {
+  const start = performance.now();
+  const evidence = evidenceOf(test, responses);
+  const found = estimate(test, evidence, request, context);
+  const seconds = { read: provenance.secondsReading ?? 0, fit: (performance.now() - start) / 1000 };
+  const { settings, classification, fit } = found;
+  requireAnswers(classification, responses);
+
+  context.progress({ message: 'Summarising' });
+  const attributes = test.attributes.map(({ name }) => name);
+  const classified = { ...classification, ...verdictsOf(classification, attributes.length) };
+  const { items, lz } = evaluateItems(test, responses, evidence, found);
+  const { summary, warnings: ofSummary } = summarise(test, responses, classified);
+  const { warnings: ofFit, ...statistics } = statisticsOf(test, evidence, found);
+  if (fit) context.progress({ message: 'Standard errors' });
+  const { parameters, warnings: ofParameters } = fit?.parameters() ?? { parameters: [], warnings: [] };
+
+  const head: Omit<LazyResult, 'warnings' | 'seconds' | 'examinees'> = {
+    format: 1,
+    version: VERSION,
+    method: settings.method,
+    estimator: 'estimator' in settings ? settings.estimator : null,
+    settings,
+    inputs: inputsOf(responses, provenance),
+    attributes,
+    test: {
+      title: test.title,
+      text: test.text,
+      blanks: test.blanks,
+      attributes: test.attributes.map(({ name, text, requires }) => ({
+        name,
+        text,
+        requires: namesIn(requires, test.attributes),
+      })),
+      misconceptions: test.misconceptions.map(({ name, text }) => ({ name, text })),
+      testlets: test.testlets.map(({ name, text }) => ({ name, text })),
+      images: provenance.images,
+    },
+    completeness: completenessOfEstimate(test, found),
+    accounts: responses.accounts,
+    summary,
+    items,
+    fit: statistics,
+    parameters,
+    sampling: fit?.mcmc?.sampling,
+    calibration: fit?.calibration,
+  };
+  const warnings = [
+    responses.accounts.flatMap(({ notices }) => notices),
+    cautions(head, classification),
+    fit?.warnings ?? [],
+    ofFit,
+    ofParameters,
+    ofSummary,
+    provenance.warnings ?? [],
+  ].flat();
+  const examinees = examineeRows(responses, classified, lz, attributes.length);
+  return { result: { ...head, warnings: [...new Set(warnings)], seconds, examinees }, fit };
+}
+
+function evaluateItems(
+  test: Test,
+  responses: Responses,
+  evidence: Matrix,
+  found: Estimate,
+): { items: ItemResult[]; lz: Float32Array } {
+  const items = analysedItems(test);
+  const strata = strataOf(found.classification.profiles, test.attributes.length);
+  const ideal = found.fit ? undefined : idealItems(test, found.settings.method);
+  const grouped = found.fit?.model.items ?? ideal!;
+  const tallies = tallyItems(items, grouped, evidence, strata);
+  const counts = countCodes(responses);
+  // A student who sat twice is one student, so only the last occasion enters the test of DIF.
+  const { groups, occasions } = responses;
+  const dif =
+    groups &&
+    findDif(
+      items,
+      evidence,
+      strata,
+      groups.map((group, i) => (occasions?.[i] === occasions?.at(-1) ? group : '')),
+    );
+  return {
+    lz: personFit(ideal?.map((item, j) => asObserved(item, tallies[j])) ?? grouped, responses, strata),
+    items: items.map((item, j) => ({
+      ...describeItem(item, counts.subarray(j * SLOTS, (j + 1) * SLOTS), test.attributes.length),
+      difficulty: tallies[j].difficulty,
+      discrimination: tallies[j].discrimination,
+      groups: latentGroups(grouped[j], tallies[j]).map((group, g) =>
+        ideal ? { ...group, expected: null, ideal: ideal[j].ideal[g] } : group,
+      ),
+      rmsd: found.fit && rmsd(grouped[j], found.fit.counts[j]),
+      dif: dif?.[j],
+    })),
+  };
+}
+
+export function statisticsOf(
+  test: Test,
+  evidence: Matrix,
+  { settings, classification, fit }: Estimate,
+): FitStatistics & { warnings: string[] } {
+  const students = classification.profiles.reduce((count, profile) => count + +(profile !== NO_PROFILE), 0);
+  const loo = fit?.mcmc?.sampling.loo;
+  return {
+    converged: fit?.converged ?? true,
+    iterations: fit?.iterations ?? null,
+    data: fit?.data ?? (settings.method === 'npc' ? 'right/wrong' : 'options'),
+    deviance: fit?.deviance ?? null,
+    parameters: fit?.parameterCount ?? null,
+    aic: fit ? fit.deviance + 2 * fit.parameterCount : null,
+    bic: fit ? fit.deviance + Math.log(students) * fit.parameterCount : null,
+    accuracy: fit ? estimatedAccuracy(classification, test.attributes.length) : null,
+    looic: loo ? -2 * loo.elpd : null,
+    ppp: fit?.mcmc?.ppp ?? null,
+    ...(fit ? pairFit(analysedItems(test), fit.model, evidence) : { srmsr: null, worstPairs: [], warnings: [] }),
+  };
+}

@@ -1,0 +1,25 @@
+import type { FitStatistics } from '../analysis/result.js';
+import { NO_PROFILE, type Classification } from '../estimation/classification.js';
+
+/** The mean posterior probability of what was decided. An attribute counts only where the test determines it. */
+export function estimatedAccuracy(
+  { profiles, mastery, undetermined, probability }: Classification,
+  attributes: number,
+): FitStatistics['accuracy'] {
+  const right = new Float64Array(attributes);
+  const decided = new Float64Array(attributes);
+  let students = 0;
+  let whole = 0;
+  for (let i = 0; i < profiles.length; i++) {
+    if (profiles[i] === NO_PROFILE) continue;
+    students++;
+    whole += probability![i];
+    for (let k = 0; k < attributes; k++) {
+      if ((undetermined[i] >> k) & 1) continue;
+      decided[k]++;
+      right[k] += 1 - Math.abs(((profiles[i] >> k) & 1) - mastery[i * attributes + k]);
+    }
+  }
+  if (!students) return null;
+  return { profile: whole / students, attributes: [...right].map((sum, k) => (decided[k] ? sum / decided[k] : null)) };
+}

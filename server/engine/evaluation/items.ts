@@ -1,0 +1,78 @@
+import type { ItemResult, LatentGroup } from '../analysis/result.js';
+import { SLOTS } from '../estimation/classification.js';
+import type { FittedItem } from '../estimation/fitted.js';
+import { codingOf } from '../qmatrix/levels.js';
+import { toBits } from '../qmatrix/mask.js';
+import { labelsOf, type Item } from '../qmatrix/test.js';
+import { BLANK, type Matrix } from '../responses/coded.js';
+import type { ItemTally } from './tally.js';
+
+/** A distractor is dead when, of at least this many students, under this share chose it. */
+const DEAD = { students: 20, share: 0.02 };
+
+const total = (values: Iterable<number>): number => [...values].reduce((a, b) => a + b, 0);
+
+/** By item and slot: how many have each code, as it was read. */
+export function countCodes({ examinees, items, codes }: Matrix): Int32Array {
+  const counts = new Int32Array(items * SLOTS);
+  for (let row = 0; row < examinees * items; row += items)
+    for (let j = 0; j < items; j++) counts[j * SLOTS + (codes[row + j] & (SLOTS - 1))]++;
+  return counts;
+}
+
+/** The item as written, and how often each option was chosen. */
+export function describeItem(
+  item: Item,
+  counts: Int32Array,
+  attributes: number,
+): Omit<ItemResult, 'groups' | 'difficulty' | 'discrimination'> {
+  const { levels, vectors, top } = codingOf(item);
+  const labels = labelsOf(item);
+  const answered = total(counts.subarray(0, labels.length));
+  const options = labels.map((label, h) => {
+    const { text, why, shows = [] } = item.kind === 'choice' ? item.options[h] : {};
+    const key = levels[h] === top;
+    const dead = item.kind === 'choice' && !key && answered >= DEAD.students && counts[h] < DEAD.share * answered;
+    const vector = toBits(vectors[levels[h]], attributes);
+    return { label, text, why, key, vector, level: levels[h], shows, count: counts[h], dead: dead || undefined };
+  });
+  const { id, kind, line, text, testlet } = item;
+  return {
+    id,
+    kind,
+    line,
+    text,
+    testlet,
+    needs: toBits(vectors[top], attributes),
+    options,
+    answered,
+    blanks: counts[BLANK % SLOTS],
+  };
+}
+
+/** What each latent group chose, beside what the model expects of it. */
+export function latentGroups({ groups, outcomes, probabilities }: FittedItem, { counts }: ItemTally): LatentGroup[] {
+  const width = probabilities.length / groups.length;
+  const alone = outcomes.map((outcome) => outcomes.indexOf(outcome) === outcomes.lastIndexOf(outcome));
+  return groups.map((label, g) => {
+    const chosen = [...counts.subarray(g * SLOTS, g * SLOTS + outcomes.length)];
+    const students = total(chosen);
+    return {
+      label,
+      students,
+      observed: students ? chosen.map((count) => count / students) : null,
+      expected: outcomes.map((outcome, h) => (alone[h] ? probabilities[g * width + outcome] : null)),
+    };
+  });
+}
+
+/** Item fit, from answers shared among the groups by their posteriors. Null when nobody answered. */
+export function rmsd({ groups, probabilities }: FittedItem, counts: Float64Array): number | null {
+  const width = probabilities.length / groups.length;
+  const sizes = groups.map((_, g) => total(counts.subarray(g * width, (g + 1) * width)));
+  const squares = counts.map((count, at) => {
+    const size = sizes[Math.floor(at / width)];
+    return size && size * (count / size - probabilities[at]) ** 2;
+  });
+  return total(sizes) ? Math.sqrt(total(squares) / total(sizes) / width) : null;
+}

@@ -1,0 +1,60 @@
+import type { Request } from './analysis/estimate.js';
+import { fitResponses } from './analysis/fit.js';
+import type { FitResult, LazyResult } from './analysis/result.js';
+import { simulateTest, type SimulationSettings } from './analysis/simulate.js';
+import { parseTest } from './language/parse-test.js';
+import { quietly, type Context } from './numeric/threads.js';
+import type { Test } from './qmatrix/test.js';
+import type { Responses } from './responses/coded.js';
+import { codeResponses, type ResponseSource } from './responses/read.js';
+import type { Cell } from './responses/table.js';
+
+/** The text of a `.qmc` file, or what `parseTest` made of it. */
+export type TestInput = string | Test;
+
+/**
+ * The text of a CSV, or rows of cells with their header: either is read by the clauses of the test's first
+ * `responses` statement. Or several sources, each with its own clauses. Or responses that are coded already.
+ */
+export type ResponsesInput = string | readonly (readonly Cell[])[] | readonly ResponseSource[] | Responses;
+
+/** Threads and a listener for progress. By default, one thread and silence. */
+export type Lent = Partial<Context>;
+
+const testOf = (test: TestInput): Test => (typeof test === 'string' ? parseTest(test) : test);
+const contextOf = (lent: Lent): Context => ({ ...quietly, ...lent });
+const IN_MEMORY = { test: { path: 'test' } };
+
+function responsesOf(test: Test, input: ResponsesInput): Responses {
+  if (typeof input !== 'string' && 'codes' in input) return input;
+  const link = test.links[0];
+  if (typeof input === 'string') return codeResponses(test, [{ text: input, link }]);
+  const sources = input.every(Array.isArray) ? [{ rows: input as Cell[][], link }] : (input as ResponseSource[]);
+  return codeResponses(test, sources);
+}
+
+/** As `fit`, but each examinee's row is made when it is asked for: for cohorts too large to hold as objects. */
+export function fitLazily(
+  test: TestInput,
+  responses: ResponsesInput,
+  request: Request = {},
+  lent: Lent = {},
+): LazyResult {
+  const start = performance.now();
+  const parsed = testOf(test);
+  const coded = responsesOf(parsed, responses);
+  const provenance = { ...IN_MEMORY, secondsReading: (performance.now() - start) / 1000 };
+  return fitResponses(parsed, coded, request, provenance, contextOf(lent)).result;
+}
+
+/** Tells which attributes each examinee has. */
+export function fit(test: TestInput, responses: ResponsesInput, request: Request = {}, lent: Lent = {}): FitResult {
+  const result = fitLazily(test, responses, request, lent);
+  return { ...result, examinees: [...result.examinees] };
+}
+
+/** Responses, and the true profiles behind them, as rows with a header. */
+export function simulate(test: TestInput, settings: SimulationSettings): { responses: string[][]; truth: string[][] } {
+  const { responses, truth } = simulateTest(testOf(test), settings);
+  return { responses: [...responses], truth: [...truth] };
+}
