@@ -32,6 +32,7 @@ await Promise.all([
     platform: 'node',
     target: 'node20',
     outExtension: { '.js': '.cjs' },
+    mainFields: ['module', 'main'],
     external: ['vscode'],
   }),
   build({ ...shared, entryPoints: views, target: 'es2022' }),

@@ -1,8 +1,13 @@
-import { dirname, resolve } from 'node:path';
+import { dirname, extname, resolve } from 'node:path';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { DISTRIBUTIONS, ESTIMATORS } from '../../server/engine/analysis/settings.js';
+import { UsageError } from '../../server/engine/errors.js';
+import type { Context } from '../../server/engine/numeric/threads.js';
+import type { Responses } from '../../server/engine/responses/coded.js';
+import { listed } from '../../server/engine/wording.js';
+import { guardOutput } from '../../server/runner/output.js';
 import type { Test } from '../../server/engine/qmatrix/test.js';
-import { collect, readsTest, threadsOption, wholeNumber, type TestOptions } from './door.js';
+import { collect, contextOf, readsTest, threadsOption, wholeNumber, type TestOptions } from './door.js';
 
 export interface DataOptions extends TestOptions {
   responses?: string[];
@@ -56,3 +61,26 @@ export const inputPaths = (file: string, test: Test, responses: string[] = []): 
   ...test.links.map(({ path }) => resolve(dirname(file), path)),
   ...responses,
 ];
+
+/** Checks where the result will go, and only then reads the responses. */
+export async function prepare(
+  file: string,
+  test: Test,
+  { responses: paths, within, threads, out }: DataOptions,
+  formats: readonly string[],
+): Promise<{ responses: Responses; context: Context }> {
+  if (out !== undefined) {
+    formatOf(out, formats);
+    guardOutput(out, inputPaths(file, test, paths));
+  }
+  const context = contextOf(threads);
+  const { loadResponses } = await import('../../server/runner/responses.js');
+  return { responses: await loadResponses(test, file, { paths, within, progress: context.progress }), context };
+}
+
+export function formatOf<Format extends string>(path: string, formats: readonly Format[], flag = '--out'): Format {
+  const format = formats.find((known) => `.${known}` === extname(path).toLowerCase());
+  if (format) return format;
+  const endings = formats.map((known) => `.${known}`);
+  throw new UsageError(`${flag} must end in ${listed(endings, 'or')}, and ${path} does not.`);
+}

@@ -1,27 +1,14 @@
-import { extname } from 'node:path';
 import { parseSaved, type Saved } from '../../server/engine/analysis/saved.js';
 import type { LazyResult, Source } from '../../server/engine/analysis/result.js';
-import { UsageError } from '../../server/engine/errors.js';
-import { listed } from '../../server/engine/wording.js';
 import { hashOf, readBytes } from '../../server/runner/files.js';
 import { writeWhole } from '../../server/runner/output.js';
 import { notice, print, printJson } from './door.js';
+import { formatOf } from './inputs.js';
 import { renderPage, renderResult, RESULT_FORMATS } from './outputs/index.js';
 
 /** The longest string that Node holds. */
 const SAVED_BYTES = 536_000_000;
 export const PAGE_FORMATS = ['json', 'html'] as const;
-
-export function formatOf<Format extends string>(path: string, formats: readonly Format[], flag = '--out'): Format {
-  const format = formats.find((known) => `.${known}` === extname(path).toLowerCase());
-  if (format) return format;
-  throw new UsageError(
-    `${flag} must end in ${listed(
-      formats.map((known) => `.${known}`),
-      'or',
-    )}, and ${path} does not.`,
-  );
-}
 
 export function loadSaved(path: string): { saved: Saved; source: Source } {
   const bytes = readBytes(path, SAVED_BYTES);

@@ -1,15 +1,15 @@
+import { resolve } from 'node:path';
 import { Option, type Command } from 'commander';
 import { requireWorkable, type Request } from '../../../server/engine/analysis/estimate.js';
 import { fitResponses } from '../../../server/engine/analysis/fit.js';
 import { METHODS, type FitSettings } from '../../../server/engine/analysis/settings.js';
 import { InputError, UsageError } from '../../../server/engine/errors.js';
 import { guardOutput, writeWhole } from '../../../server/runner/output.js';
-import { loadResponses } from '../../../server/runner/responses.js';
 import { loadTest } from '../../../server/runner/test-file.js';
-import { contextOf, pipedText } from '../door.js';
-import { fitsModels, inputPaths, readsResponses, type DataOptions } from '../inputs.js';
+import { pipedText } from '../door.js';
+import { fitsModels, formatOf, inputPaths, prepare, readsResponses, type DataOptions } from '../inputs.js';
 import { RESULT_FORMATS } from '../outputs/index.js';
-import { deliver, formatOf, loadSaved } from '../results.js';
+import { deliver, loadSaved } from '../results.js';
 import { fitText } from '../texts/fit.js';
 
 interface Options extends DataOptions, FitSettings {
@@ -29,8 +29,7 @@ export function define(command: Command): void {
 }
 
 async function run(file: string, options: Options): Promise<void> {
-  const { responses: paths, within, stdin, threads, json, out, draws, calibration, ...settings } = options;
-  if (out) formatOf(out, RESULT_FORMATS);
+  const { responses: paths, within, stdin, threads: _, json, out, draws, calibration, ...settings } = options;
   if (draws) formatOf(draws, ['csv'], '--draws');
   if (draws && (settings.estimator !== 'mcmc' || calibration))
     throw new UsageError('--draws goes only with a fit by --estimator mcmc.');
@@ -43,13 +42,11 @@ async function run(file: string, options: Options): Promise<void> {
     throw new InputError({ path: calibration, message: `This is a ${saved.kind}, not the result of a fit.` });
   const request: Request = { ...settings, calibration: saved };
   requireWorkable(test, request);
-  const inputs = [...inputPaths(file, test, paths), ...(calibration ? [calibration] : [])];
-  if (out) guardOutput(out, inputs);
-  if (draws) guardOutput(draws, inputs);
-  if (draws && draws === out) throw new UsageError('--draws and --out name the same file.');
+  if (out && calibration) guardOutput(out, [calibration]);
+  if (draws) guardOutput(draws, inputPaths(file, test, paths));
+  if (draws && out && resolve(draws) === resolve(out)) throw new UsageError('--draws and --out name the same file.');
 
-  const context = contextOf(threads);
-  const responses = await loadResponses(test, file, { paths, within, progress: context.progress });
+  const { responses, context } = await prepare(file, test, options, RESULT_FORMATS);
   const figures =
     test.text === 'markdown' ? (await import('../../../server/runner/images.js')).embedImages(test, file, within) : {};
   const provenance = {

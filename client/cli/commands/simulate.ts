@@ -6,9 +6,8 @@ import { UsageError } from '../../../server/engine/errors.js';
 import { guardOutput, writeWhole } from '../../../server/runner/output.js';
 import { loadTest } from '../../../server/runner/test-file.js';
 import { notice, pipedText, print, readsTest, wholeNumber, type TestOptions } from '../door.js';
-import { commaList, decimal, inputPaths, seedOption } from '../inputs.js';
+import { commaList, decimal, formatOf, inputPaths, seedOption } from '../inputs.js';
 import { csvFile } from '../outputs/csv.js';
-import { formatOf } from '../results.js';
 
 interface Options extends TestOptions, SimulationSettings {
   out?: string;

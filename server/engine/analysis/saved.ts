@@ -1,7 +1,9 @@
 import { InputError } from '../errors.js';
+import type { Review } from '../review/result.js';
+import type { Study } from '../study/result.js';
 import type { Comparison, FitResult } from './result.js';
 
-export type Saved = FitResult | Comparison;
+export type Saved = FitResult | Comparison | Review | Study;
 
 const FIELDS = ['attributes', 'test', 'settings', 'summary', 'items', 'fit', 'parameters', 'examinees'];
 
