@@ -77,15 +77,15 @@ export const declarationOf = (statement: Statement, name: Token): Declaration =>
 export const keyVector = (item: Item): Mask =>
   item.kind === 'scored' ? item.needs : (item.options.find((option) => option.key)?.vector ?? 0);
 
-/** Whether an item can enter the mathematics as it stands. */
-export function isUsable({ item, broken }: ItemSource): boolean {
+/** Whether an item can enter the mathematics as it stands. A distractor that cannot be read counts as uncoded. */
+export function isUsable({ item }: ItemSource): boolean {
   const key = keyVector(item);
-  if (item.omit || broken || !key) return false;
+  if (item.omit || !key) return false;
   if (item.kind === 'scored') return item.scale.labels.length > 1;
   return (
     item.options.some((option) => !option.key) && item.options.every((option) => !option.key || option.vector === key)
   );
 }
 
-/** The items that are neither omitted nor in error. */
+/** The items that are not omitted, and have a coded key and a wrong answer. */
 export const usableItems = (analysis: Analysis): ItemSource[] => analysis.items.filter(isUsable);
