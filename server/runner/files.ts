@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
-import { readFileSync, statSync } from 'node:fs';
+import { readFileSync, realpathSync, statSync } from 'node:fs';
+import { isAbsolute, relative, sep } from 'node:path';
 import { InputError } from '../engine/errors.js';
 import { figure } from '../engine/wording.js';
 
@@ -31,3 +32,9 @@ export function readBytes(path: string, limit = 2 ** 31 - 1): Buffer {
 }
 
 export const hashOf = (content: string | Uint8Array): string => createHash('sha256').update(content).digest('hex');
+
+/** Links are followed, so both must exist. */
+export function isInside(folder: string, path: string): boolean {
+  const steps = relative(realpathSync(folder), realpathSync(path));
+  return steps.split(sep)[0] !== '..' && !isAbsolute(steps);
+}

@@ -1,8 +1,7 @@
-import { realpathSync } from 'node:fs';
-import { dirname, extname, isAbsolute, relative, resolve, sep } from 'node:path';
+import { dirname, extname, resolve } from 'node:path';
 import MarkdownIt from 'markdown-it';
 import type { Test } from '../engine/qmatrix/test.js';
-import { readBytes } from './files.js';
+import { isInside, readBytes } from './files.js';
 
 const TYPES: Record<string, string> = {
   '.png': 'image/png',
@@ -13,11 +12,6 @@ const TYPES: Record<string, string> = {
   '.svg': 'image/svg+xml',
 };
 const FIGURE_BYTES = 5_000_000;
-
-function isInside(folder: string, path: string): boolean {
-  const steps = relative(realpathSync(folder), realpathSync(path));
-  return steps.split(sep)[0] !== '..' && !isAbsolute(steps);
-}
 
 /** The local figures of a markdown test as data URLs, by their `src` as markdown-it gives it, and why any is left out. */
 export function embedImages(

@@ -6,7 +6,7 @@ import { analysedItems, type Test } from '../qmatrix/test.js';
 import { evidenceOf, type Responses } from '../responses/coded.js';
 import { listed } from '../wording.js';
 import { estimate } from './estimate.js';
-import { inputsOf, requireAnswers, statisticsOf, type Provenance } from './fit.js';
+import { inputsOf, noticesOf, requireAnswers, statisticsOf, type Provenance } from './fit.js';
 import { defaultMethod, isParametric, resolveSettings, suitableMethods } from './methods.js';
 import type { ComparedFit, Comparison } from './result.js';
 import type { FitSettings, Method } from './settings.js';
@@ -57,7 +57,7 @@ export function compareResponses(
 ): Comparison {
   const requests = comparedRequests(test, settings);
   const evidence = evidenceOf(test, responses);
-  const warnings = responses.accounts.flatMap(({ notices }) => notices);
+  const warnings = noticesOf(responses);
   const entries = requests.flatMap((request, done): Entry[] => {
     const progress: Context['progress'] = ({ message, fraction = 0 }) =>
       context.progress({ message: `${request.method}: ${message}`, fraction: (done + fraction) / requests.length });

@@ -36,6 +36,9 @@ export const inputsOf = ({ accounts }: Responses, { test, calibration }: Provena
   calibration,
 });
 
+export const noticesOf = ({ accounts }: Responses): string[] =>
+  accounts.flatMap(({ path, notices }) => notices.map((text) => (accounts.length > 1 ? `${path}: ${text}` : text)));
+
 export function requireAnswers({ profiles }: Classification, { accounts }: Responses): void {
   if (profiles.every((profile) => profile === NO_PROFILE))
     throw new InputError({
@@ -99,7 +102,7 @@ export function fitResponses(
     calibration: fit?.calibration,
   };
   const warnings = [
-    responses.accounts.flatMap(({ notices }) => notices),
+    noticesOf(responses),
     cautions(head, classification),
     fit?.warnings ?? [],
     ofFit,

@@ -27,3 +27,13 @@ export function drawIndex(random: Random, shares: ArrayLike<number>, from = 0, c
   while (index < count - 1 && (rest -= shares[from + index]) >= 0) index++;
   return index;
 }
+
+/** A copy in random order (Fisher–Yates). */
+export function shuffled<Value>(values: readonly Value[], random: Random): Value[] {
+  const copy = [...values];
+  for (let last = copy.length - 1; last > 0; last--) {
+    const other = Math.floor(random() * (last + 1));
+    [copy[last], copy[other]] = [copy[other], copy[last]];
+  }
+  return copy;
+}
