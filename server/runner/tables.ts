@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { closeSync, fstatSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
 import { InputError } from '../engine/errors.js';
 import { CHUNK, delimitedTable } from '../engine/responses/delimited.js';
-import { inFile } from '../engine/responses/refusal.js';
+import { advice, inFile, Refusal, type Way } from '../engine/responses/refusal.js';
 import { rowsOf, type Table } from '../engine/responses/table.js';
 import { fileError, hashOf } from './files.js';
 
@@ -14,11 +14,21 @@ export interface TableOptions {
 
 const ZIP = '504b0304';
 const COMPOUND_FILE = 'd0cf11e0';
-const ENCODING_ERRORS: Record<string, string> = {
-  ERR_ENCODING_NOT_SUPPORTED: 'No encoding has that name. Usual ones are utf-8, utf-16 and windows-1252.',
-  ERR_ENCODING_INVALID_ENCODED_DATA:
-    'This is not text in the expected encoding (UTF-8, unless the link says otherwise). Save it as "CSV UTF-8", or name its encoding in the responses line: `encoding windows-1252` for Excel\'s plain CSV, `encoding utf-16` for "Unicode Text".',
-};
+const ENCODINGS: Way[] = [
+  { description: "Excel's plain CSV, in Western Europe or the Americas", clauses: { encoding: 'windows-1252' } },
+  { description: '"Unicode Text"', clauses: { encoding: 'utf-16' } },
+];
+
+function explained(error: unknown, path: string, encoding = 'UTF-8'): unknown {
+  const { code } = error as NodeJS.ErrnoException;
+  if (!code?.startsWith('ERR_ENCODING_')) return fileError(error, path);
+  const cause =
+    code === 'ERR_ENCODING_NOT_SUPPORTED' ? `No encoding is called ${encoding}.` : `This file is not ${encoding} text.`;
+  return new Refusal(
+    { message: `${cause} Save it as "CSV UTF-8", or name its encoding.${advice(ENCODINGS)}` },
+    ENCODINGS,
+  );
+}
 
 /**
  * Lends `use` a file's tables: one for text, one a sheet for a workbook. Text is streamed, so they last only for the call.
@@ -64,8 +74,7 @@ export async function withTables<Value>(
       throw new InputError('This file changed while it was being read. Try again.');
     return { value, hash };
   } catch (error) {
-    const message = ENCODING_ERRORS[(error as NodeJS.ErrnoException).code ?? ''];
-    throw inFile(message ? new InputError(message) : fileError(error, path), path);
+    throw inFile(explained(error, path, encoding), path);
   } finally {
     if (file >= 0) closeSync(file);
   }

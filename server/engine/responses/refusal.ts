@@ -1,4 +1,5 @@
 import { InputError, type Problem } from '../errors.js';
+import { printLink } from '../language/print.js';
 import type { Link } from '../qmatrix/link.js';
 
 /** The clauses of a `responses` statement. */
@@ -12,8 +13,8 @@ export interface Way {
 
 export type Place = Pick<Problem, 'line' | 'column'>;
 
-/** A file that was read, and does not fit the test, or fits it in several ways. */
-export class Mismatch extends InputError {
+/** A file that cannot be used as it is linked, and the ways in which it might be. */
+export class Refusal extends InputError {
   constructor(
     problems: Problem | Problem[],
     readonly ways: Way[] = [],
@@ -22,9 +23,27 @@ export class Mismatch extends InputError {
   }
 }
 
+/** A file that was read, and does not fit the test, or fits it in several ways. */
+export class Mismatch extends Refusal {}
+
 /** Names the file in an error's problems. */
 export function inFile(error: unknown, path: string): unknown {
   if (!(error instanceof InputError)) return error;
   const problems = error.problems.map((problem) => ({ path, ...problem }));
-  return error instanceof Mismatch ? new Mismatch(problems, error.ways) : new InputError(problems);
+  return new (error instanceof Mismatch ? Mismatch : Refusal)(problems, error instanceof Refusal ? error.ways : []);
 }
+
+/** Clauses as they are typed. */
+const spelled = (clauses: Clauses): string => printLink({ ...clauses, path: '' }).replace('responses "" ', '');
+
+/** The ways in words, for the end of a message. */
+export const advice = (ways: readonly Way[]): string =>
+  ways.length
+    ? ` Settle it in the responses line. ${ways
+        .slice(0, 6)
+        .map(({ description, clauses }) => `${description}: \`${spelled(clauses)}\`.`)
+        .join(' ')}`
+    : '';
+
+export const undecided = (problem: Problem, ways: Way[]): Mismatch =>
+  new Mismatch({ ...problem, message: problem.message + advice(ways) }, ways);

@@ -1,0 +1,68 @@
+import type { Link } from '../qmatrix/link.js';
+import type { Test } from '../qmatrix/test.js';
+import type { Account } from './account.js';
+import { answerTest } from './options.js';
+import { refereeOf, type Referee } from './references.js';
+import { Mismatch } from './refusal.js';
+import { fold, shown } from './spelling.js';
+import { isBlank } from './table.js';
+import { isNoAnswer } from './vocabulary.js';
+import { listed } from '../wording.js';
+
+/** One file to read against one test. */
+export interface Job {
+  test: Test;
+  link: Link;
+  refer: Referee;
+  isAnswer: (value: string) => boolean;
+}
+
+/** What the steps of reading add to the account. */
+export type Notes = Pick<Account, 'decisions' | 'notices' | 'skipped'>;
+
+export const noNotes = (): Notes => ({ decisions: [], notices: [], skipped: [] });
+
+export const jobOf = (test: Test, link: Link): Job => ({
+  test,
+  link,
+  refer: refereeOf(test.items),
+  isAnswer: answerTest(test.items, link.codes),
+});
+
+export function noteSkipped({ skipped }: Notes, reason: string, row: number): void {
+  let entry = skipped.find((other) => other.reason === reason);
+  if (!entry) skipped.push((entry = { reason, count: 0, rows: [] }));
+  if (entry.count++ < 10) entry.rows.push(row);
+}
+
+/** The values that say something. */
+export const filled = ({ link }: Job, values: readonly (string | undefined)[]): string[] =>
+  values.filter((value): value is string => !isBlank(value) && !link.missing?.includes(value!) && !isNoAnswer(value!));
+
+export const mostly = <Thing>(things: readonly Thing[], holds: (thing: Thing) => unknown): boolean =>
+  things.length > 0 && 2 * things.filter(holds).length >= things.length;
+
+/** The columns that a clause's value names: by header, else by number from 1. */
+export function columnsNamed(headers: readonly string[], name: string): number[] {
+  for (const spell of [(text: string): string => text.trim(), fold]) {
+    const found = headers.flatMap((header, column) => (spell(header) === spell(name) ? [column] : []));
+    if (found.length) return found;
+  }
+  return /^[1-9]\d*$/.test(name) && +name <= headers.length ? [+name - 1] : [];
+}
+
+export function columnNamed(headers: readonly string[], name: string, clause: string): number {
+  const found = columnsNamed(headers, name);
+  if (found.length === 1) return found[0];
+  throw new Mismatch({
+    message: found.length
+      ? `\`${clause}\` names ${shown(name)}, which is the header of columns ${listed(found.map((column) => String(column + 1)))}. Write the column's number instead.`
+      : `\`${clause}\` names the column ${shown(name)}, which this file does not have. It has ${listed(headers.filter(Boolean).map(shown), 'and', 12)}.`,
+  });
+}
+
+/** How a clause names a column. */
+export const nameOf = (headers: readonly string[], column: number): string =>
+  headers[column] && !headers[column].includes('\n') && columnsNamed(headers, headers[column]).length === 1
+    ? headers[column]
+    : String(column + 1);

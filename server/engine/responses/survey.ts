@@ -1,0 +1,68 @@
+// What a file holds for items whose options are not known yet.
+import { InputError } from '../errors.js';
+import { testOf, type Item } from '../qmatrix/test.js';
+import { listed } from '../wording.js';
+import { countedEntries } from './attempts.js';
+import { collect } from './collect.js';
+import { headOf, layoutOf } from './find-layout.js';
+import { filled, jobOf } from './job.js';
+import { LETTERS } from './options.js';
+import { Mismatch } from './refusal.js';
+import { shown, unguarded } from './spelling.js';
+import type { Table } from './table.js';
+import { placer } from './versions.js';
+
+export interface Survey {
+  students: number;
+  /** By item, its distinct values that are not blanks. */
+  values: Map<string, string[]>;
+}
+
+function surveyTable(table: Table, ids: readonly string[]): Survey {
+  const options = [...LETTERS.slice(0, 9), '0'].map((label) => ({ label, key: false, vector: 0, shows: [] }));
+  const items = ids.map((id): Item => ({ kind: 'choice', id, omit: false, options }));
+  const job = jobOf(testOf({ items }), { path: '' });
+  const layout = layoutOf(job, table, headOf(table));
+  const { roster, slots } = collect(job, layout);
+  const entries = countedEntries(job, layout, roster);
+  const itemOf = placer(job, slots, undefined, false);
+  const values = new Map<string, string[]>();
+  for (const slot of slots.filter(({ key }) => !key)) {
+    const { cells, values: texts } = slot.tokens;
+    const seen = new Uint8Array(texts.length);
+    for (const entry of entries) seen[cells[entry]] = 1;
+    const item = itemOf(slot);
+    if (item)
+      values.set(item.id, [
+        ...new Set(
+          filled(
+            job,
+            texts.filter((_, token) => seen[token]),
+          ).map(unguarded),
+        ),
+      ]);
+  }
+  const lacking = ids.filter((id) => !values.has(id));
+  if (lacking.length) throw new Mismatch({ message: `This file has no column for ${listed(lacking)}.` });
+  return { students: entries.length, values };
+}
+
+export function surveyTables(tables: readonly Table[], ids: readonly string[]): Survey {
+  const refusals: Mismatch[] = [];
+  const found = tables.flatMap((table) => {
+    try {
+      return [{ sheet: table.sheet, ...surveyTable(table, ids) }].filter(
+        ({ students }) => students || tables.length < 2,
+      );
+    } catch (error) {
+      if (tables.length < 2 || !(error instanceof InputError)) throw error;
+      if (error instanceof Mismatch) refusals.push(error);
+      return [];
+    }
+  });
+  if (found.length === 1) return found[0];
+  if (!found.length) throw refusals[0] ?? new InputError('No sheet of this workbook holds responses.');
+  throw new Mismatch({
+    message: `The sheets ${listed(found.map(({ sheet }) => shown(sheet!)))} all have the items. Save the right one as a file of its own.`,
+  });
+}

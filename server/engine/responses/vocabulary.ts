@@ -1,0 +1,119 @@
+// The words by which exports name their columns and rows. All that is special to a vendor or a language is here.
+import { fold, wordsOf } from './spelling.js';
+
+const anyOf = (...words: string[]): RegExp => new RegExp(`^(?:${words.join('|')})$`, 'u');
+
+/** A header's words run together, as the patterns below expect. */
+export const squashed = (header: string): string => wordsOf(header).join('');
+
+const PERSON =
+  '(?:student|stu|pupil|learner|examinee|candidate|participant|person|subject|testtaker|employee|school|university|schüler)s?';
+const NUMBER = '(?:id|idnumber|identifier|number|num|no|nr|nummer|code)';
+const YOUR = '(?:(?:whatis|please|enter|pleaseenter)?your)?';
+
+/** Best first: the school's number, then any id, then a platform's own. */
+export const ID_HEADERS = [
+  anyOf(
+    `${YOUR}${PERSON}${NUMBER}`,
+    `${YOUR}(?:roll|admission|registration|reg|enrol+ment|matric|matriculation|matrikel|index|seat|exam)(?:number|num|no|nr|nummer)`,
+    'sis(?:user)?id|idnumber|orgdefinedid|sid|upn|uniqueuserid|external(?:data)?(?:id|ref|reference)',
+    'matr[ií]cula|matricule|num[ée]rod?(?:étudiant|identification)|n[úu]merodeid|学号|學號|学籍番号|학번',
+  ),
+  anyOf(`${YOUR}(?:id|identifier|identifiant)|customid|netid|pid|uid|idstud|caseid|roll`),
+  anyOf('user(?:name)?|login(?:id)?'),
+  anyOf(`(?:user|respondent|zipgrade|canvas|response|submission|record)${NUMBER}|${PERSON}|respondent`),
+];
+export const NAME_HEADER = anyOf(
+  `${YOUR}(?:${PERSON}|full|display|player|nick)?name|player|nom|nombre|nome|naam|姓名|氏名|名前|이름`,
+);
+export const GIVEN_NAME_HEADER = anyOf(`(?:${PERSON}|recipient)?(?:first|given|fore)name|first|vorname|prénom`);
+export const FAMILY_NAME_HEADER = anyOf(
+  `(?:${PERSON}|recipient)?(?:last|family|sur)name|last|nachname|nomdefamille|apellidos?`,
+);
+export const ADDRESS_HEADER = anyOf(`${YOUR}(?:${PERSON}|recipient)?e?mail(?:address|adresse)?`);
+export const VERSION_HEADER = anyOf(
+  '(?:key|test|exam|quiz|paper|answerkey)?(?:version|form|booklet|variant)(?:id|code|letter|number|no|name)?',
+  'ver|versión|variante|(?:test|paper|question)set',
+);
+/** Columns that order attempts, best first. */
+export const ORDER_HEADERS = [
+  anyOf('(?:attempt|try|versuch|intento|tentative)(?:number|num|no|nr)?'),
+  anyOf(
+    '(?:date|time)?(?:attempt)?(?:submitted|submission|submit|completed|completion|finished|finish|ended|end|recorded)(?:at|on|date|time|datetime|timestamp)?(?:utc)?',
+    'timestamp|zeitstempel|horodateur|marcatemporal|beendet',
+  ),
+  anyOf(
+    '(?:date|time)?(?:attempt)?(?:started|start|created|answered|taken)(?:at|on|date|time)?|(?:test)?date(?:time)?|datum',
+  ),
+];
+export const STATE_HEADER = anyOf(
+  '(?:attempt|submission|completion|workflow)?(?:state|status)|responsetype|estado|état',
+);
+export const FINISHED_HEADER = anyOf('(?:is)?(?:finished|completed?|submitted)');
+export const UNFINISHED = anyOf(
+  'in ?progress|started|not (?:yet )?(?:started|submitted|finished|completed?|attempted)|never submitted|overdue',
+  'abandoned|incomplete|unfinished|unsubmitted|untaken|partial|draft|missing|(?:survey )?preview|survey test|spam',
+  'in bearbeitung|nie abgegeben|en cours|en curso',
+);
+export const NO = anyOf('0|false|no|n');
+export const NO_ID = anyOf('|-+|anonymous|na|n/a|null');
+
+/** What a column holds of its question. `plain` says nothing, and `unknown` says something that is not known here. */
+export type Aspect = 'answer' | 'plain' | 'unknown' | 'score' | 'key' | 'other';
+
+const QUESTION = anyOf(
+  'q|qn|qu|ques|quest|question|item|it|i|v|x|no|nr|num|number|problem|task|mc|mcq|frage|aufgabe|pregunta|p|题|第',
+);
+const ANSWER = anyOf(
+  'responses?|resp|r|answers?|answered|ans|a|stu|choice|chosen|chose|selected|selection|option|marked|given|value|raw',
+  'antwort|réponse|respuesta|resposta|risposta|antwoord|答案|回答',
+);
+const KEY = anyOf('keys?|prikey|solution|expected|lösung');
+const RIGHT = anyOf('correct|right|richtige|correcta|correcte|bonne');
+const SCORE = anyOf('scores?|scored|points?|pts|marks?|grade|result|credit|earned|punkte|puntos');
+const OTHER = anyOf(
+  'feedback|comments?|weight|possible|max|time|timing|rt|seconds|secs?|ms|duration|latency|click|confidence|type',
+  'status|flag|flagged|order|do|id|title|date|count|total|n',
+);
+
+export function aspectOf(words: readonly string[]): Aspect {
+  const has = (pattern: RegExp): boolean => words.some((word) => pattern.test(word));
+  if (has(OTHER) || (words.includes('text') && !has(ANSWER))) return 'other';
+  if (has(KEY) || (has(RIGHT) && has(ANSWER) && !words.includes('is'))) return 'key';
+  if (has(SCORE) || has(RIGHT)) return 'score';
+  if (has(ANSWER)) return 'answer';
+  return words.every((word) => QUESTION.test(word)) ? 'plain' : 'unknown';
+}
+
+/** In a file with a row for each answer, the column that says which question. */
+export const ITEM_HEADER = anyOf(
+  '(?:q|question|item|problem|task|variable|frage|aufgabe|pregunta)(?:id|number|num|no|nr|name|code|label|text|title|stem|position|index)?',
+);
+
+/** Read as a blank, unless it is exactly an option. */
+export const isNoAnswer = (value: string): boolean => NO_ANSWER.test(fold(value).replace(/^[(<[](.*)[)>\]]$/, '$1'));
+const NO_ANSWER = anyOf(
+  '-+|_+|\\.|#?n/?a|nan|null|blank|empty|omit(?:ted)?|skipped|unanswered|not answered|no (?:answer|response)(?: given)?',
+);
+export const DOUBLE_MARK = anyOf('\\*+|mult|multi|multiple(?: marks)?');
+export const RIGHT_OR_WRONG = anyOf('[01](?:[.,]0*)?|(?:in)?correct|right|wrong');
+
+const SUMMARY =
+  '(?:(?:grand|overall|class|group|item|column) )?(?:totals?|sum|averages?|avg|mean|median|std\\.? ?dev\\w*|standard deviation)|(?:%|percent|number) correct|points possible|max(?:imum)? (?:points|score)|difficulty|p-value|summe|mittelwert|moyenne|promedio';
+const KEY_ROW_WORDS = '(?:answer |master |scoring )?key|correct(?: answers?| responses?)?|answers|solutions?|lösung';
+/** Could be a student's name too. */
+const DOUBTFUL = 'max(?:imum)?|min(?:imum)?|mode|count|sd|n';
+const labelled = (words: string): RegExp => new RegExp(`^(?:${words})(?: \\(.*\\))?:?$`, 'iu');
+export const SUMMARY_ROW = labelled(`(?:${SUMMARY})(?: scores?| correct)?`);
+export const DOUBTFUL_ROW = labelled(DOUBTFUL);
+export const KEY_ROW = labelled(`(?:${KEY_ROW_WORDS})(?: \\w)?`);
+export const NOTE_ROW =
+  /^(?:#|\*|(?:notes?|source|generated|exported|printed|created|page|end of|report)\b|(?:\S+ ){5})/i;
+/** A quick first test: a row whose id and first cell fail it is a student's. */
+export const UNUSUAL = new RegExp(
+  `^(?:$|[^\\p{L}1-9]\\D|\\W$|(?:${SUMMARY}|${KEY_ROW_WORDS}|${DOUBTFUL}|anonymous|na|null)\\b)`,
+  'iu',
+);
+
+/** A version that may be taken for the test as it is written. */
+export const FIRST_VERSION = anyOf('(?:(?:version|form|key) ?)?(?:a|0*1)|primary|default|master');
