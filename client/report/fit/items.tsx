@@ -1,0 +1,107 @@
+import type { JSX } from 'preact';
+import { useMemo } from 'preact/hooks';
+import type { FitResult, ItemResult } from '../../../server/engine/analysis/result.js';
+import { briefConcerns } from '../findings/item.js';
+import { GoTo } from '../parts/go-to.js';
+import { useListing, type Column } from '../parts/listing.js';
+import { LongTable, Stepper } from '../parts/long-table.js';
+import { Text } from '../text.js';
+import { decimal, percent } from '../words.js';
+import { ItemPage } from './item.js';
+import { Flag, skillsOf } from './names.js';
+import { itemPage, useReading } from './view.js';
+
+function Choices({ item: { options, answered } }: { item: ItemResult }): JSX.Element {
+  const label = options
+    .map(({ label, count, key }) => `${label}${key ? ' (best)' : ''} ${percent(count / (answered || 1))}`)
+    .join(', ');
+  return (
+    <span class="stack choices" role="img" aria-label={label} title={label}>
+      {options.map(
+        ({ label, count, key }) =>
+          count > 0 && (
+            <span class={key ? 'best' : undefined} style={{ flexGrow: count }}>
+              {count / answered > 0.09 * Math.max(1, label.length * 0.6) && label}
+            </span>
+          ),
+      )}
+    </span>
+  );
+}
+
+function columnsOf({ items, attributes, estimator }: FitResult): Column<ItemResult>[] {
+  const figure = (
+    title: string,
+    width: number,
+    field: 'difficulty' | 'discrimination' | 'rmsd',
+    show: typeof decimal,
+  ): Column<ItemResult> => ({
+    title,
+    width,
+    class: 'number',
+    cell: (item) => show(item[field]),
+    value: (item) => item[field],
+  });
+  const needs = (item: ItemResult): string =>
+    skillsOf(item.needs)
+      .map((k) => attributes[k])
+      .join(', ');
+  return [
+    { title: 'Item', width: 5.5, cell: ({ id }) => <bdi title={id}>{id}</bdi>, value: ({ id }) => id },
+    items.some(({ text }) => text)
+      ? { title: 'Question', width: 12, grow: true, cell: ({ text }) => <Text of={text} /> }
+      : { title: 'Needs', width: 8, grow: true, cell: needs, value: needs },
+    { title: 'Answers', width: 12, cell: (item) => <Choices item={item} /> },
+    figure(
+      items.some(({ kind, options }) => kind === 'scored' && options.length > 2) ? 'Score' : 'Right',
+      5,
+      'difficulty',
+      percent,
+    ),
+    figure('Discrimination', 9, 'discrimination', decimal),
+    ...(estimator ? [figure('RMSD', 5.5, 'rmsd', decimal)] : []),
+    {
+      title: 'To look at',
+      width: 12,
+      cell: (item) => briefConcerns(item) && <Flag>{briefConcerns(item)}</Flag>,
+      value: (item) => briefConcerns(item) || null,
+    },
+    { title: 'Source', width: 6, cell: ({ id, line }) => <GoTo item={id} line={line} tabIndex={-1} /> },
+  ];
+}
+
+export function ItemsTab(): JSX.Element {
+  const { result, view, change } = useReading();
+  const columns = useMemo(() => columnsOf(result), [result]);
+  const query = view.items ?? {};
+  const textOf = (item: ItemResult): string =>
+    [
+      item.id,
+      item.text,
+      item.testlet,
+      briefConcerns(item),
+      ...skillsOf(item.needs).map((k) => result.attributes[k]),
+    ].join(' ');
+  const listed = useListing(result.items, columns, query, textOf);
+  const open = (item?: number): void => change(item === undefined ? { open: false } : itemPage(item));
+  return view.open ? (
+    <>
+      <Stepper noun="item" listed={listed} current={view.item!} open={open} />
+      <ItemPage position={view.item!} />
+    </>
+  ) : (
+    <>
+      <LongTable
+        {...{ listed, columns, query, open }}
+        noun="item"
+        rows={result.items}
+        ask={(items) => change({ items })}
+        last={view.item}
+      />
+      <p class="muted small">
+        Discrimination is how well an item agrees with the rest of the test, from −1 to 1. Open an item to see who chose
+        what.
+      </p>
+    </>
+  );
+}

@@ -1,0 +1,82 @@
+import type { ComponentChild, JSX } from 'preact';
+import { Text } from '../text.js';
+import { whole } from '../words.js';
+import { ClassPage } from './class.js';
+import { ConvergencePage } from './convergence.js';
+import { ItemPage } from './item.js';
+import { MethodPage } from './method.js';
+import { ModelPage } from './model.js';
+import { ParameterList } from './parameters.js';
+import { StudentPage } from './student.js';
+import { Roster } from './students.js';
+import { useReading, type Tab, type View } from './view.js';
+
+/** More students or items than this would keep a browser busy for minutes. */
+export const MOST_SHEETS = 500;
+
+type Part = Exclude<Tab, 'students'> | 'roster' | 'sheets' | 'sheet' | 'item';
+export type Job = Part[];
+
+/** What the browser's own Print gives: what is on screen, and after the class its students' sheets. */
+export function jobOn({ tab, open }: View): Job {
+  if (tab === 'students') return [open ? 'sheet' : 'sheets'];
+  if (tab === 'class') return ['class', 'roster', 'sheets'];
+  return [open ? 'item' : tab];
+}
+
+interface PrintoutProps {
+  job: Job;
+  title: string;
+  facts: string[];
+  listed: number[];
+}
+
+/** The teacher's pages, then the sheets: each starts a page, and tells of one student alone. */
+export function Printout({ job, title, facts, listed }: PrintoutProps): JSX.Element {
+  const { result, view } = useReading();
+  const sheets = job.includes('sheet') ? [view.student!] : job.includes('sheets') ? listed : [];
+  const leftOut = (count: number, advice: string): ComponentChild =>
+    count > MOST_SHEETS && (
+      <p class="note warn">
+        Only the first {whole(MOST_SHEETS)} of {whole(count)} {advice}
+      </p>
+    );
+  const parts: Partial<Record<Part, ComponentChild>> = {
+    class: <ClassPage />,
+    roster: <Roster listed={listed} />,
+    item: <ItemPage position={view.item!} />,
+    items: [
+      leftOut(result.items.length, 'items are printed. The Excel workbook has them all.'),
+      result.items.slice(0, MOST_SHEETS).map((_, position) => <ItemPage position={position} />),
+    ],
+    model: result.estimator && <ModelPage />,
+    parameters: result.parameters.length > 0 && <ParameterList />,
+    convergence: result.sampling && <ConvergencePage />,
+    method: <MethodPage />,
+  };
+  const teachers = [
+    ...job.map((part) => parts[part] && <div class={`part-${part}`}>{parts[part]}</div>),
+    leftOut(sheets.length, 'students’ sheets are printed. Narrow the list of students to print the others.'),
+  ].filter(Boolean);
+  return (
+    <>
+      {teachers.length > 0 && (
+        <div>
+          <h1>
+            <Text of={title} />
+          </h1>
+          <div class="muted">{facts.join(' · ')}</div>
+          {teachers}
+        </div>
+      )}
+      {sheets.slice(0, MOST_SHEETS).map((position) => (
+        <div class="sheet">
+          <div class="muted">
+            <Text of={title} />
+          </div>
+          <StudentPage student={result.examinees[position]} />
+        </div>
+      ))}
+    </>
+  );
+}
