@@ -21,7 +21,8 @@ export const uriOf = (target: unknown): Uri | undefined =>
 
 export const nameOf = (uri: Uri): string => basename(uri.fsPath);
 
-const isTest = (document?: TextDocument): document is TextDocument => document?.languageId === 'qmc';
+const isTest = (document?: TextDocument): document is TextDocument =>
+  document?.languageId === 'qmc' && (document.isUntitled || document.uri.scheme === 'file');
 
 const panels = new Map<WebviewPanel, () => Uri | undefined>();
 let latest: TextDocument | undefined;
@@ -56,16 +57,20 @@ async function chooseTest(): Promise<Uri | undefined> {
   return undefined;
 }
 
-/** The test that a command is meant for: the one named, in focus, in sight or last used. Failing those, it asks. */
-export async function activeTest(target?: Target): Promise<TextDocument | undefined> {
-  const named = uriOf(target) ?? [...panels].find(([panel]) => panel.active)?.[1]();
-  if (named) return workspace.openTextDocument(named);
+/** The test in focus, in sight or last used. */
+export async function testAtHand(): Promise<TextDocument | undefined> {
+  const shown = [...panels].find(([panel]) => panel.active)?.[1]();
+  if (shown) return workspace.openTextDocument(shown);
   const inSight = [window.activeTextEditor, ...window.visibleTextEditors].map((editor) => editor?.document);
-  const candidates = [...inSight, latest && columnOf(latest.uri) ? latest : undefined];
-  const open = candidates.find(isTest);
-  if (open) return open;
-  const chosen = await chooseTest();
-  return chosen && (await reveal(chosen)).document;
+  return [...inSight, latest && columnOf(latest.uri) ? latest : undefined].find(isTest);
+}
+
+/** The test that a command is meant for: the one named, or at hand. Failing those, it asks. */
+export async function activeTest(target?: Target): Promise<TextDocument | undefined> {
+  const named = uriOf(target);
+  const known = await (named ? workspace.openTextDocument(named) : testAtHand());
+  const chosen = known ? undefined : await chooseTest();
+  return chosen ? (await reveal(chosen)).document : known;
 }
 
 const columnOf = (uri: Uri): ViewColumn | undefined =>

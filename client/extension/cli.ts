@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { ProgressLocation, window, workspace, type TextDocument } from 'vscode';
+import { ProgressLocation, Uri, window, workspace, type TextDocument } from 'vscode';
 import { runChild, type ChildOptions } from '../../server/runner/child.js';
 
 export const CLI = join(__dirname, 'cli.mjs');
@@ -19,10 +19,17 @@ export const pathOf = ({ uri, isUntitled }: TextDocument): string =>
 export const readableFolders = (): string[] | undefined =>
   workspace.isTrusted ? undefined : (workspace.workspaceFolders ?? []).map((folder) => folder.uri.fsPath);
 
-/** Keeps the links of a file in an untrusted window to the workspace or, without one, to the file's own folder. */
-export function withinArguments(path: string): string[] {
+/** The same for one test. An untrusted window with no folder keeps to the test's own. */
+export function boundsOf(test: string): string[] | undefined {
   const folders = readableFolders();
-  return (folders?.length === 0 ? [dirname(path)] : (folders ?? [])).flatMap((folder) => ['--within', folder]);
+  return folders?.length === 0 ? [dirname(test)] : folders;
+}
+
+export const mayRead = (path: string): boolean => workspace.isTrusted || !!workspace.getWorkspaceFolder(Uri.file(path));
+
+export function seedArguments({ uri }: TextDocument): string[] {
+  const seed = workspace.getConfiguration('qmc', uri).get<number | null>('seed');
+  return typeof seed === 'number' ? ['--seed', `${seed}`] : [];
 }
 
 /** Runs `qmc ARGS` and gives what it prints. */
@@ -39,7 +46,8 @@ export function runOnTest(
   options?: ChildOptions,
 ): Promise<string> {
   const path = pathOf(test);
-  return runCli([command, path, '--stdin', ...withinArguments(path), ...args], { input: test.getText(), ...options });
+  const within = (boundsOf(path) ?? []).flatMap((folder) => ['--within', folder]);
+  return runCli([command, path, '--stdin', ...within, ...args], { input: test.getText(), ...options });
 }
 
 /** A notification shows `[label](command:…)` as a link, which a name or a cell from a user's file must never become. */

@@ -11,27 +11,28 @@ export const log: LogOutputChannel = window.createOutputChannel('QMC', { log: tr
 const canShow = (path?: string): path is string =>
   !!path && isAbsolute(path) && existsSync(path) && !/\.(xlsx|zip)$/i.test(path);
 
-async function showProblems(problems: Problem[]): Promise<void> {
+type Remedies = Record<string, () => unknown>;
+
+async function showProblems(problems: Problem[], offered: Remedies): Promise<void> {
   for (const problem of problems) log.error(describeProblem(problem));
   const [{ path, line, message }] = problems;
   const first = describeProblem({ ...problems[0], path: path && basename(path) });
   const others = problems.length - 1;
-  const choice = await window.showErrorMessage(
-    plainText(others ? `${first} (and ${counted(others, 'more problem')})` : first),
-    ...(line && canShow(path) ? ['Open File'] : []),
-    ...(others || message.includes('\n') ? ['Show All'] : []),
-    ...(!workspace.isTrusted && /\boutside\b/.test(message) ? ['Manage Trust'] : []),
-  );
-  if (choice === 'Open File' && path) await reveal(Uri.file(path), line);
-  if (choice === 'Show All') log.show();
-  if (choice === 'Manage Trust') await commands.executeCommand('workbench.trust.manage');
+  const remedies = { ...offered };
+  if (line && canShow(path)) remedies['Open File'] = () => reveal(Uri.file(path), line);
+  if (others || message.includes('\n')) remedies['Show All'] = () => log.show();
+  if (!workspace.isTrusted && message.includes('outside'))
+    remedies['Manage Trust'] = () => commands.executeCommand('workbench.trust.manage');
+  const text = others ? `${first} (and ${counted(others, 'more problem')})` : first;
+  const choice = await window.showErrorMessage(plainText(text), ...Object.keys(remedies));
+  if (choice) await remedies[choice]();
 }
 
-/** Tells the user why something failed. A cancelled run needs no word. */
-export function showFailure(error: unknown): void {
+/** Tells the user why something failed, with a button for each remedy. A cancelled run needs no word. */
+export function showFailure(error: unknown, remedies: Remedies = {}): void {
   if ((error as Error).name === 'AbortError') return;
   if (!(error instanceof InputError || error instanceof UsageError)) log.error(error as Error);
-  void showProblems(error instanceof InputError ? error.problems : [{ message: (error as Error).message }]);
+  void showProblems(error instanceof InputError ? error.problems : [{ message: (error as Error).message }], remedies);
 }
 
 /** Registers a command whose failures are shown. */

@@ -1,0 +1,94 @@
+import { createHash } from 'node:crypto';
+import { createReadStream } from 'node:fs';
+import { stat } from 'node:fs/promises';
+import { basename, dirname, extname } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { RelativePattern, Uri, workspace, type Disposable, type TextDocument } from 'vscode';
+import type { Source } from '../../../server/engine/analysis/result.js';
+import { hashOfText, readTestText } from '../../../server/runner/test-file.js';
+import { pathOf } from '../cli.js';
+
+const PAUSE = 200;
+
+/** An input that is read as text, from the editor if it is open there; any other is read from the disk. */
+export type Input = Source & { text: boolean };
+
+export const inputsOf = ({
+  test,
+  responses,
+  calibration,
+}: {
+  test: Source;
+  responses: Source[];
+  calibration?: Source;
+}): Input[] =>
+  [test, ...responses, ...(calibration ? [calibration] : [])].map((source) => ({
+    ...source,
+    text: source === test || extname(source.path) === '.qmc',
+  }));
+
+/** Follows the inputs of a result, and tells which of them no longer are what the run read. */
+export class Freshness implements Disposable {
+  readonly #subscriptions: Disposable[];
+  /** A large file is hashed again only when its size or time has changed. */
+  readonly #hashes = new Map<string, { stamp: string; hash: string }>();
+  #timer?: NodeJS.Timeout;
+  #checks = 0;
+
+  constructor(
+    private readonly inputs: Input[],
+    private readonly tell: (changed: Input[]) => void,
+  ) {
+    const paths = new Set(inputs.map(({ path }) => Uri.file(path).fsPath));
+    const touched = (path: string): void => {
+      if (!paths.has(path)) return;
+      clearTimeout(this.#timer);
+      this.#timer = setTimeout(() => void this.check(), PAUSE);
+    };
+    const edited = (document: TextDocument): void => touched(pathOf(document));
+    // A file's own name may hold characters that mean something in a pattern, so its folder is watched.
+    const watchers = [...new Set([...paths].map((path) => dirname(path)))].map((folder) =>
+      workspace.createFileSystemWatcher(new RelativePattern(Uri.file(folder), '*')),
+    );
+    const events = watchers.flatMap((watcher) => [watcher.onDidChange, watcher.onDidCreate, watcher.onDidDelete]);
+    this.#subscriptions = [
+      ...watchers,
+      ...events.map((event) => event((uri) => touched(uri.fsPath))),
+      workspace.onDidChangeTextDocument(({ document }) => edited(document)),
+      workspace.onDidCloseTextDocument(edited),
+    ];
+  }
+
+  async #hashOf({ path, text }: Input): Promise<string> {
+    if (text) {
+      const open = workspace.textDocuments.find(
+        (document) =>
+          (document.isUntitled || document.uri.scheme === 'file') && pathOf(document) === Uri.file(path).fsPath,
+      );
+      return hashOfText(open?.getText() ?? readTestText(path));
+    }
+    const file = await stat(path);
+    if (!file.isFile()) throw new Error(`${basename(path)} is not a file.`);
+    const stamp = `${file.size} ${file.ctimeMs}`;
+    const known = this.#hashes.get(path);
+    if (known?.stamp === stamp) return known.hash;
+    const digest = createHash('sha256');
+    await pipeline(createReadStream(path), digest);
+    const hash = digest.digest('hex');
+    this.#hashes.set(path, { stamp, hash });
+    return hash;
+  }
+
+  async check(): Promise<void> {
+    const turn = ++this.#checks;
+    // A file that can no longer be read has changed too.
+    const hashes = await Promise.all(this.inputs.map((input) => this.#hashOf(input).catch(() => null)));
+    if (turn === this.#checks) this.tell(this.inputs.filter(({ hash }, i) => hash && hash !== hashes[i]));
+  }
+
+  dispose(): void {
+    this.#checks++;
+    clearTimeout(this.#timer);
+    for (const subscription of this.#subscriptions) subscription.dispose();
+  }
+}
