@@ -3,6 +3,7 @@ import { InputError, UsageError } from '../../../server/engine/errors.js';
 import { exportTest, type ExportedFile } from '../../../server/engine/exchange/export.js';
 import { companionPath, EXPORT_FORMATS, type ExportFormat } from '../../../server/engine/exchange/formats.js';
 import { analyse } from '../../../server/engine/language/analyse.js';
+import { errorsIn } from '../../../server/engine/language/diagnose.js';
 import { parseTest } from '../../../server/engine/language/parse-test.js';
 import type { Test } from '../../../server/engine/qmatrix/test.js';
 import { guardOutput, writeWhole, type Content } from '../../../server/runner/output.js';
@@ -31,9 +32,10 @@ export function define(command: Command): void {
 
 /** Questions can be printed and handed on before they are coded. */
 function parseUncoded(text: string, path: string): Test {
-  const { test, faults, locate } = analyse(text);
-  if (faults.length) throw new InputError(faults.map(({ message, start }) => ({ message, path, ...locate(start) })));
-  return test;
+  const analysis = analyse(text);
+  const errors = errorsIn(analysis).filter(({ code }) => code !== 'uncoded-key');
+  if (!errors.length) return analysis.test;
+  throw new InputError(errors.map(({ message, start }) => ({ message, path, ...analysis.locate(start) })));
 }
 
 async function markdownOf(test: Test, file: string, within?: string[]): Promise<(text: string) => string> {

@@ -30,6 +30,20 @@ export interface ExportInputs {
 
 const BANKS = { gift: writeGift, moodle: writeMoodle, qti: writeQti };
 
+/** The formulas that the renderer could not typeset, which would otherwise reach students unseen. */
+function badFormulas({ items, testlets }: Test, toHtml: (text: string) => string): string[] {
+  const isBad = (text?: string): boolean => !!text?.includes('$') && toHtml(text).includes('class="katex-error"');
+  const places = [
+    ...testlets.filter(({ text }) => isBad(text)).map(({ name }) => name),
+    ...items
+      .filter((item) => [item, ...(item.kind === 'choice' ? item.options : [])].some(({ text }) => isBad(text)))
+      .map(({ id }) => id),
+  ];
+  return places.length
+    ? [`A formula in ${listed(places)} cannot be typeset. Mend it, or write a dollar sign as \\$.`]
+    : [];
+}
+
 export function exportTest(
   test: Test,
   format: ExportFormat,
@@ -53,7 +67,7 @@ export function exportTest(
     throw new InputError(`Put a star before the right answer of ${listed(keyless.map(({ id }) => id))}.`);
   if (format === 'html') {
     const { paper, key } = printable(test, toHtml);
-    return { file: paper, companion: key, notices: [] };
+    return { file: paper, companion: key, notices: badFormulas(test, toHtml) };
   }
   const bank = outgoing(test, toHtml);
   if (!bank.questions.length)

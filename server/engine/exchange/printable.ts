@@ -10,6 +10,7 @@ interface Printed {
   options: (Option & { printed: string })[];
 }
 
+// Chromium draws no root sign unless it is given a maths font by name.
 const STYLE = `
 @page { margin: 18mm }
 body { font: 11pt/1.45 system-ui, sans-serif; color: #000; background: #fff; max-width: 46em; margin: 2em auto; padding: 0 1em }
@@ -20,6 +21,7 @@ header { display: flex; justify-content: space-between; align-items: baseline; g
 h1 { font-size: 1.5em; margin: 0 0 .2em }
 header b { white-space: nowrap }
 .text { white-space: pre-line; overflow-wrap: anywhere; unicode-bidi: plaintext }
+math { font-family: 'Cambria Math', 'STIX Two Math', 'Latin Modern Math', 'Noto Sans Math', 'DejaVu Math TeX Gyre', math; math-style: normal }
 img { max-width: 100%; vertical-align: middle }
 .who { display: flex; gap: .6em; margin: 1.8em 0 }
 .line { flex: 1; border-bottom: 1px solid }

@@ -4,19 +4,22 @@ import type { Responses } from '../responses/coded.js';
 export type Rows = Iterable<string[]>;
 
 /** A header, then a row a student. `words` has, by item, what to write for each category. */
-export function* responseRows(
+export function responseRows(
   test: Test,
   { examinees, items, codes, ids }: Responses,
   words: string[][] = analysedItems(test).map(labelsOf),
   blank = '',
 ): Rows {
-  yield ['id', ...analysedItems(test).map(({ id }) => id)];
-  for (let i = 0; i < examinees; i++) {
-    const row = [ids[i]];
-    for (let j = 0; j < items; j++) {
-      const code = codes[i * items + j];
-      row.push(code < words[j].length ? words[j][code] : blank);
+  function* rows(): Generator<string[]> {
+    yield ['id', ...analysedItems(test).map(({ id }) => id)];
+    for (let i = 0; i < examinees; i++) {
+      const row = [ids[i]];
+      for (let j = 0; j < items; j++) {
+        const code = codes[i * items + j];
+        row.push(code < words[j].length ? words[j][code] : blank);
+      }
+      yield row;
     }
-    yield row;
   }
+  return { [Symbol.iterator]: rows };
 }

@@ -67,7 +67,7 @@ export function restore(read: Test, names: (string | undefined)[], carried: Test
       const why = same(option.why, before.why) ? refigured(before.why, figuresOf(option.why)) : option.why;
       return { ...before, label, text: refigured(before.text, figuresOf(option.text)), why };
     });
-    const stemKept = same(now.text, shown.stem);
+    const stemKept = same(now.text, shown.stem.join('\n'));
     rearranged ||= !inPlace;
     if (!stemKept || !inPlace || options.some(({ key }, h) => key !== old.options[h].key)) edited.push(old.id);
     if (!stemKept) return { ...now, id: old.id, omit: old.omit, options };

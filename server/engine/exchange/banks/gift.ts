@@ -120,7 +120,7 @@ function splitAnswers(answers: string): string[] {
 const escape = (text: string): string => text.replace(/[\\:#={}~]/g, '\\$&').replace(/\r\n?|\n/g, '\\n');
 
 export function writeGift({ test, questions, html }: Outgoing): string {
-  const field = (text: string): string => escape(html(text, { figure: (url) => url }));
+  const field = (text: string | string[]): string => escape(html(text, { figure: (url) => url }));
   const blocks = questions.map(({ id, stem, options }) => {
     const answers = options.map(
       ({ key, text, why }) => `\t${key ? '=' : '~'}${field(text)}${why ? `#${field(why)}` : ''}\n`,

@@ -56,7 +56,7 @@ function question(element: Element): Question {
 }
 
 export function writeMoodle({ test, questions, html }: Outgoing): string {
-  function content(text: string): string {
+  function content(text: string | string[]): string {
     let files = '';
     let count = 0;
     const figure = (url: string): string => {

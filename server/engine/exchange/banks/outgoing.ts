@@ -5,7 +5,8 @@ import { escaped, parseHtml, type Node } from './tree.js';
 
 export interface OutgoingQuestion {
   id: string;
-  stem: string;
+  /** The passage, if there is one, and the stem. */
+  stem: string[];
   options: { key: boolean; text: string; why?: string }[];
 }
 
@@ -19,7 +20,7 @@ interface Target {
 export interface Outgoing {
   test: Test;
   questions: OutgoingQuestion[];
-  html: (text: string, target: Target) => string;
+  html: (text: string | string[], target: Target) => string;
 }
 
 export const extensionOf = (url: string): string => /^data:image\/(\w+)/.exec(url)?.[1] ?? 'png';
@@ -29,7 +30,7 @@ export function questionOf({ id, text, testlet, options }: ChoiceItem, { testlet
   const passage = testlet && testlets.find(({ name }) => name === testlet)?.text;
   return {
     id,
-    stem: [passage, text?.trim() ? text : id].filter(Boolean).join('\n\n'),
+    stem: [passage, text?.trim() ? text : id].filter((part): part is string => !!part),
     options: options.map(({ key, label, text: said, why }) => ({ key, text: said?.trim() ? said : label, why })),
   };
 }
@@ -39,6 +40,7 @@ function serialise(node: Node, target: Target, inMaths = false): string {
   const { name, attributes, children } = node;
   if (name === 'img')
     return `<img src="${escaped(target.figure(attributes.src!))}" alt="${escaped(attributes.alt ?? '')}"/>`;
+  if (attributes.class?.includes('katex-error')) return escaped(`\\(${attributes.title}\\)`);
   if (name === 'math' && !target.mathml) return escaped(`\\(${texOf(node)}\\)`);
   const maths = inMaths || name === 'math';
   const inner = children.map((part) => serialise(part, target, maths)).join('');
@@ -51,7 +53,12 @@ export function outgoing(test: Test, toHtml: (text: string) => string): Outgoing
   return {
     test,
     questions: test.items.flatMap((item) => (item.kind === 'choice' ? [questionOf(item, test)] : [])),
-    html: (text, target) =>
-      `<p>${serialise(test.text === 'plain' ? text.trim() : parseHtml(toHtml(text.trim())), target)}</p>`,
+    html: (texts, target) =>
+      [texts]
+        .flat()
+        .map(
+          (text) => `<p>${serialise(test.text === 'plain' ? text.trim() : parseHtml(toHtml(text.trim())), target)}</p>`,
+        )
+        .join(''),
   };
 }

@@ -23,7 +23,11 @@ function processing(keys: number, feedback: boolean): string {
   </responseProcessing>`;
 }
 
-function item({ id, stem, options }: OutgoingQuestion, identifier: string, xhtml: (text: string) => string): string {
+function item(
+  { id, stem, options }: OutgoingQuestion,
+  identifier: string,
+  xhtml: (text: string | string[]) => string,
+): string {
   const choices = options.map((option, index) => ({ ...option, name: `choice-${index + 1}` }));
   const keys = choices.filter(({ key }) => key);
   const entries = keys.map(({ name }) => `<mapEntry mapKey="${name}" mappedValue="1"/>`);

@@ -1,6 +1,6 @@
 // XML and HTML as one small tree. No entity is ever expanded and nothing is fetched.
 import { Parser } from 'htmlparser2';
-import { InputError } from '../../errors.js';
+import { InputError, UsageError } from '../../errors.js';
 
 export interface Element {
   /** In lower case, without prefix or hyphens: QTI 3's `qti-simple-choice` is QTI 2's `simpleChoice`. */
@@ -22,7 +22,11 @@ const plainName = (name: string): string =>
 function parse(source: string, xmlMode: boolean, path?: string): Element {
   const open: Element[] = [{ name: '', attributes: {}, children: [] }];
   const refuse = (message: string, at = parser.startIndex): never => {
-    throw new InputError({ path, message, line: xmlMode ? source.slice(0, at).split('\n').length : undefined });
+    throw new InputError({
+      ...(path && { path }),
+      message,
+      line: xmlMode ? source.slice(0, at).split('\n').length : undefined,
+    });
   };
   const parser: Parser = new Parser(
     {
@@ -73,8 +77,11 @@ export function decoded(bytes: Uint8Array, path: string, encoding = 'UTF-8'): st
   try {
     const text = new TextDecoder(encoding, { fatal: true }).decode(bytes);
     if (!text.includes('\0')) return text;
-  } catch {}
-  throw new InputError({ path, message: `This file is not ${encoding} text. Save it as UTF-8.` });
+  } catch (error) {
+    if (error instanceof RangeError) throw new UsageError(`No encoding is named ${encoding}.`);
+  }
+  const message = `This file is not ${encoding} text. Save it as UTF-8, or name its encoding: --encoding windows-1252, or --encoding utf-16.`;
+  throw new InputError({ path, message });
 }
 
 export const elementsIn = (parent: Element | undefined, name?: string): Element[] =>

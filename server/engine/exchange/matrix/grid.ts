@@ -1,5 +1,6 @@
 // Finds the table itself among titles, notes and empty rows.
 import { InputError } from '../../errors.js';
+import { unguarded } from '../../responses/spelling.js';
 
 export interface Grid {
   header: string[];
@@ -25,95 +26,94 @@ export function markOf(cell: string): 0 | 1 | undefined {
   return /^(0([.,]0+)?|-|–|false|no|)$/i.test(cell) ? 0 : undefined;
 }
 
-/** Without the apostrophe that keeps a spreadsheet from taking a name for a formula. */
-export const tidy = (cell: string): string =>
-  cell
-    .replace(/[\u200B\uFEFF]/g, '')
+const tidy = (cell: string): string =>
+  unguarded(cell.replace(/[\u200B\uFEFF]/g, ''))
     .replace(/\s+/g, ' ')
-    .trim()
-    .replace(/^'(?=[-+=@])/, '')
     .normalize();
+
+interface Row {
+  cells: string[];
+  line: number;
+}
 
 const filled = (cells: string[]): number => cells.filter(Boolean).length;
 const marks = (cells: string[]): number => cells.filter((cell) => cell && markOf(cell) !== undefined).length;
+const reach = (cells: string[]): number => cells.findLastIndex(Boolean) + 1;
 const TOTAL = /^(totals?|sum|count)\b/i;
 const SIDEWAYS = /^(attribute|skill)s?$/i;
 
-export function gridOf(raw: string[][], path: string): Grid {
-  let rows = raw
+function rowsIn(raw: string[][]): Row[] {
+  const rows = raw
     .map((cells, index) => ({ cells: cells.map(tidy), line: index + 1 }))
-    .filter(({ cells }) => filled(cells) && !/^# /.test(cells[0]));
+    .filter(({ cells }) => filled(cells) && !cells[0].startsWith('# '));
+  if (rows.some(({ cells }) => cells.length > 1)) return rows;
   // R's write.table and plain lists of bits have spaces between cells.
-  if (rows.every(({ cells }) => cells.length === 1))
-    rows = rows.map(({ cells: [text], line }) => ({
-      cells: (text.match(/"[^"]*"|\S+/g) ?? []).map((cell) => cell.replace(/^"|"$/g, '')),
-      line,
-    }));
-  if (!rows.length) throw new InputError({ path, message: 'This file is empty.' });
+  return rows.map(({ cells: [text], line }) => ({
+    cells: text.match(/"[^"]*"|\S+/g)!.map((cell) => cell.replace(/^"|"$/g, '')),
+    line,
+  }));
+}
 
-  // A header may hold a mark by chance: R's X over the row names, or attributes numbered from 1.
-  const isHeader = (cells: string[]): boolean => {
-    const last = cells.filter(Boolean).slice(-2);
-    const numbered =
-      cells.length > 2 &&
-      cells
-        .slice(1)
-        .filter((cell) => /^\d+$/.test(cell))
-        .map(Number)
-        .join()
-        .match(/^(0,)?1,2(,3|$)/) &&
-      last[1] !== '0' &&
-      last[1] !== '1';
-    return !!numbered || !marks(cells.map((cell, at) => (at === 0 && cell === 'X' ? '' : cell)));
-  };
-  const start = rows.findIndex(
-    ({ cells }) => !isHeader(cells) && (filled(cells) > 1 || cells.length === 1 || marks(cells)),
-  );
+/** A header may hold a mark by chance: an X, as R names a column, or attributes numbered from 1. */
+function hasMarks(cells: string[]): boolean {
+  const end = cells.slice(1).filter(Boolean);
+  const numbers = end.length > 1 && +end.at(-1)! > 1 && end.slice(-+end.at(-1)!).every((cell, k) => +cell === k + 1);
+  const names = cells.filter((cell, at) => cell && !(cell === 'X' && at === 0));
+  return !numbers && marks(names) > 0;
+}
+
+/** The fullest row above the first marks, unless that is too short to be more than a title. */
+function headerAt(rows: Row[], start: number): number {
+  const fullest = rows.slice(0, start).reduce((most, { cells }) => Math.max(most, filled(cells)), 0);
+  const width = reach(rows[start].cells);
+  if (fullest < 2 && width > 2) return -1;
+  return rows.slice(0, start).findLastIndex(({ cells }) => filled(cells) === fullest && reach(cells) >= width - 1);
+}
+
+/** A total, the header again, or a lone remark: a lone name is an item that has no marks. */
+function isAside(cells: string[], header: string[], afterMarks: boolean): boolean {
+  const first = cells.find(Boolean)!;
+  if (TOTAL.test(first) || cells.join() === header.join()) return true;
+  return filled(cells) === 1 && (afterMarks ? /:| \D/ : / \D/).test(first);
+}
+
+export function gridOf(raw: string[][], path: string): Grid {
+  const rows = rowsIn(raw);
+  if (!rows.length) throw new InputError({ path, message: 'This file is empty.' });
+  const start = rows.findIndex(({ cells }) => hasMarks(cells));
   if (start < 0) return { header: [], body: [], lines: [], short: [], outside: [] };
-  const width = rows.slice(start).reduce((most, { cells }) => Math.max(most, cells.length), 0);
-  const reach = (cells: string[]): number => cells.findLastIndex(Boolean) + 1;
-  // The header is the last row above the marks that spans them. Rows between the two have no marks, and are the table's.
-  const above = rows.slice(0, start);
-  const headed = above.findLastIndex(
-    ({ cells }) =>
-      reach(cells) >= reach(rows[start].cells) - 1 &&
-      filled(cells) > (width > 2 ? 1 : 0) &&
-      filled(cells) >= Math.max(...above.map((row) => filled(row.cells))),
-  );
+  const headed = headerAt(rows, start);
   const header = [...(rows[headed]?.cells ?? [])];
   const below = rows.slice(headed < 0 ? start : headed + 1);
-  const end = below.findLastIndex(({ cells }) => marks(cells) && !TOTAL.test(cells.find(Boolean)!));
-  const isNote = (cells: string[], index: number): boolean =>
-    TOTAL.test(cells.find(Boolean)!) ||
-    (width > 1 &&
-      filled(cells) === 1 &&
-      (index > end ? /[ :]/.test(cells.find(Boolean)!) : / \D/.test(cells.find(Boolean)!))) ||
-    cells.join() === header.join();
-  const body = below.filter(({ cells }, index) => !isNote(cells, index));
+  const last = below.findLastIndex(({ cells }) => marks(cells));
+  const aside = below.map(({ cells }, index) => isAside(cells, header, index > last));
+  const body = below.filter((_, index) => !aside[index]);
+  const outside = below.filter((_, index) => aside[index]).map(({ line }) => line);
+
   // R's write.table leaves out the header of the row names.
   if (header.length && body.every(({ cells }) => cells.length === header.length + 1 && cells.at(-1)))
     header.unshift('');
   const overlong = header.length ? body.find(({ cells }) => reach(cells) > header.length) : undefined;
   if (overlong)
     throw new InputError({ path, line: overlong.line, message: 'This row has more cells than the header.' });
-
-  const outside = below.filter(({ cells }, index) => isNote(cells, index)).map(({ line }) => line);
-  if (!SIDEWAYS.test(header[0] ?? ''))
+  if (SIDEWAYS.test(header[0] ?? '')) {
+    const [names, ...turned] = header
+      .map((first, at) => [first, ...body.map(({ cells }) => cells[at] ?? '')])
+      .filter(filled);
     return {
-      header,
-      body: body.map(({ cells }) => cells),
-      lines: body.map(({ line }) => line),
-      short: body.map(({ cells }) => cells.length < reach(header)),
+      header: ['item', ...names.slice(1)],
+      body: turned,
+      lines: turned.map(() => rows[headed].line),
+      short: [],
       outside,
     };
-  const [names, ...turned] = header
-    .map((first, at) => [first, ...body.map(({ cells }) => cells[at] ?? '')])
-    .filter(filled);
+  }
+  const width = reach(header.length ? header : (body[0]?.cells ?? []));
   return {
-    header: ['item', ...names.slice(1)],
-    body: turned,
-    lines: turned.map(() => rows[headed].line),
-    short: [],
+    header,
+    body: body.map(({ cells }) => cells),
+    lines: body.map(({ line }) => line),
+    short: body.map(({ cells }) => cells.length < width),
     outside,
   };
 }

@@ -5,6 +5,7 @@ import { LIMITS } from '../../limits.js';
 import type { Mask } from '../../qmatrix/mask.js';
 import { counted, figure, listed } from '../../wording.js';
 import { columnsOf, gridOf, markOf, type Column, type Grid } from './grid.js';
+import { isGeneric, rolesOf } from './roles.js';
 
 export interface MatrixItem {
   /** As the table has it, or the row's number from 1. */
@@ -18,94 +19,11 @@ export interface MatrixItem {
 
 export interface QMatrix {
   level: 'item' | 'option';
+  /** Whether it is laid out as for R, where an item's number is its column's place in the data. */
+  positional: boolean;
   attributes: string[];
   items: MatrixItem[];
   notices: string[];
-}
-
-const ITEM = /^(item|question|q)s?[ ._]*(id|no\.?|nr\.?|num(ber)?|name|index|#)?$/i;
-const OPTION = /^(coded[ ._]*)?(opt(ion)?s?|cat(eg(ory)?)?|choice|response|alternative)[ ._]*(id|no\.?|label|index)?$/i;
-const KEY = /^(is[ ._]*)?(key|correct|answer)([ ._]*(key|answer|option))?$/i;
-const TEXT = /^((item|question|option)[ ._]*)?(stem|text|wording)$/i;
-const TOTAL = /^(totals?|sum|count)$/i;
-const GENERIC = /^((V|X|\.\.\.|Column ?)\d*|\d+|)$/;
-
-const repeats = ({ cells }: Column): boolean => new Set(cells).size < cells.length;
-const counts = ({ cells }: Column): boolean => cells.every((cell, row) => +cell === +cells[0] + row);
-
-/** Mostly marks. One that holds other values too is refused later, where those stand. */
-function isAttribute(column: Column): boolean {
-  const { header, cells } = column;
-  if (!GENERIC.test(header) && cells.every((cell) => markOf(cell) !== undefined)) return true;
-  const marks = cells.filter((cell) => markOf(cell) !== undefined);
-  if (marks.length === cells.length) return true;
-  return marks.length > cells.length / 2 && cells.some((cell) => cell && markOf(cell) === 0);
-}
-
-interface Roles {
-  item?: Column;
-  option?: Column;
-  key?: Column;
-  text?: Column;
-  attributes: Column[];
-  ignored: Column[];
-}
-
-function rolesOf(columns: Column[]): Roles {
-  const named = (pattern: RegExp): Column | undefined => columns.find(({ header }) => pattern.test(header));
-  const [key, text] = [named(KEY), named(TEXT)];
-  let [item, option] = [named(ITEM), named(OPTION)];
-  const others = columns.filter((column) => ![item, option, key, text].includes(column) && !TOTAL.test(column.header));
-  // R writes the rows' names under an empty header.
-  const rowNames = others[0] === columns[0] && !others[0].header && columns[1]?.header ? others.shift() : undefined;
-  const first = others.findIndex(isAttribute);
-  const labels = first < 0 ? [] : others.splice(0, first);
-  const before = (column: Column): boolean => !option || columns.indexOf(column) < columns.indexOf(option);
-  item ??= labels.filter(before).find(repeats);
-  if (item && !option && repeats(item))
-    option = [...labels, ...others].find((column) => column === columns[columns.indexOf(item!) + 1]);
-  if (!item)
-    item = [
-      ...labels.filter((column) => before(column) && !counts(column)),
-      ...(rowNames && !counts(rowNames) ? [rowNames] : []),
-      ...labels.filter(before),
-      rowNames,
-    ][0];
-  // With only keys coded, no item repeats: V2 then holds the options, as it does in the R packages' own tables.
-  const next = item && columns[columns.indexOf(item) + 1];
-  if (
-    !option &&
-    next &&
-    labels.includes(next) &&
-    next.cells.every((cell) => /^(\d{1,2}|[a-z])$/i.test(cell)) &&
-    GENERIC.test(next.header)
-  )
-    option = next;
-  if (!option && item?.header === 'V1' && next?.cells.every((cell) => cell === '1')) option = next;
-
-  const rest = [...labels, ...others].filter((column) => column !== item && column !== option);
-  // Numbers among or after the attributes are levels or slips, never notes.
-  const attributes = rest
-    .filter(
-      (column) =>
-        !labels.includes(column) &&
-        first >= 0 &&
-        (isAttribute(column)
-          ? column.cells.some((cell) => markOf(cell) === 1) ||
-            column.cells.every(Boolean) ||
-            !/note|comment|remark/i.test(column.header)
-          : column.cells.every((cell) => /^-?[\d.,]*$/.test(cell))),
-    )
-    .filter(
-      ({ cells }) =>
-        cells.some((cell) => !cell || markOf(cell) !== undefined) &&
-        cells.filter((cell) => /\p{L}{3}/u.test(cell) && markOf(cell) === undefined).length <=
-          cells.filter((cell) => cell && markOf(cell) !== undefined).length,
-    );
-  const ignored = columns.filter(
-    (column) => ![item, option, key, text, rowNames, ...attributes].includes(column) && !counts(column),
-  );
-  return { item, option, key, text, attributes, ignored };
 }
 
 function attributeNames(columns: Column[], refuse: (message: string) => never): string[] {
@@ -113,9 +31,7 @@ function attributeNames(columns: Column[], refuse: (message: string) => never): 
     refuse(
       `This table has ${figure(columns.length)} columns of attributes, and the limit is ${LIMITS.attributes}. A Q-matrix has a row for each item or option, and a column for each attribute. Responses go after --responses.`,
     );
-  const names = columns.map(({ header }, k) =>
-    /\p{L}/u.test(header) && !GENERIC.test(header.replace(/^X$/, 'x')) ? header : `A${k + 1}`,
-  );
+  const names = columns.map(({ header }, k) => (/\p{L}/u.test(header) && !isGeneric(header) ? header : `A${k + 1}`));
   const twice = names.find((name, k) => names.indexOf(name) < k);
   return twice ? refuse(`Two columns are named ${cited(twice)}. Give each attribute a name of its own.`) : names;
 }
@@ -190,6 +106,7 @@ function fromGrid(grid: Grid, path: string): QMatrix {
   ];
   return {
     level: roles.option ? 'option' : 'item',
+    positional: !roles.item?.header || /^(categ|(coded.)?cat|V2)$/i.test(roles.option?.header ?? 'option'),
     attributes,
     items: [...items.values()],
     notices: notices.filter((notice) => typeof notice === 'string'),
