@@ -1,6 +1,8 @@
+import { compareResponses, type CompareSettings } from './analysis/compare.js';
 import type { Request } from './analysis/estimate.js';
 import { fitResponses } from './analysis/fit.js';
-import type { FitResult, LazyResult } from './analysis/result.js';
+import type { Comparison, FitResult, LazyResult } from './analysis/result.js';
+import { reviewResponses } from './analysis/review.js';
 import { simulateTest, type SimulationSettings } from './analysis/simulate.js';
 import { parseTest } from './language/parse-test.js';
 import { quietly, type Context } from './numeric/threads.js';
@@ -8,6 +10,7 @@ import type { Test } from './qmatrix/test.js';
 import type { Responses } from './responses/coded.js';
 import { codeResponses, type ResponseSource } from './responses/read.js';
 import type { Cell } from './responses/table.js';
+import type { Review } from './review/result.js';
 
 /** The text of a `.qmc` file, or what `parseTest` made of it. */
 export type TestInput = string | Test;
@@ -57,4 +60,21 @@ export function fit(test: TestInput, responses: ResponsesInput, request: Request
 export function simulate(test: TestInput, settings: SimulationSettings): { responses: string[][]; truth: string[][] } {
   const { responses, truth } = simulateTest(testOf(test), settings);
   return { responses: [...responses], truth: [...truth] };
+}
+
+/** Ranks several methods on the same responses. */
+export function compare(
+  test: TestInput,
+  responses: ResponsesInput,
+  settings: CompareSettings = {},
+  lent: Lent = {},
+): Comparison {
+  const parsed = testOf(test);
+  return compareResponses(parsed, responsesOf(parsed, responses), settings, IN_MEMORY, contextOf(lent));
+}
+
+/** Suggests other codings and keys where the responses call for them. */
+export function review(test: TestInput, responses: ResponsesInput, lent: Lent = {}): Review {
+  const parsed = testOf(test);
+  return reviewResponses(parsed, responsesOf(parsed, responses), IN_MEMORY, contextOf(lent));
 }

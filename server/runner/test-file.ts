@@ -9,7 +9,7 @@ import { hashOf, readBytes } from './files.js';
 export function readTestText(path: string): string {
   const bytes = readBytes(path, LIMITS.testBytes);
   try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+    return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes);
   } catch {
     throw new InputError({ path, message: 'This file is not UTF-8 text. Save it with the encoding UTF-8.' });
   }
