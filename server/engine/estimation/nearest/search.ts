@@ -37,15 +37,23 @@ export class Search {
     if (this.plan.slack) this.settleExactly(row);
   }
 
-  /** After `run`: the distance to every permitted profile, by its mask, in the plan's units. */
-  distances(into: Int32Array): void {
-    const { tiles, members, laneBits } = this.plan;
+  /** Leaves in `tied` every profile within `margin` mismatches of the nearest, and in `distances` how far each is. */
+  near(examinee: number, margin: number, distances: Float64Array): void {
+    const { tiles, laneBits, unit, slack } = this.plan;
+    const { tied, registers, costs } = this;
+    const row = examinee * this.matrix.items;
     const lane = -1 >>> (33 - laneBits);
-    for (let t = 0; t < tiles.length; t += 3)
-      for (let bitmap = tiles[t + 2]; bitmap; bitmap &= bitmap - 1) {
-        const member = members[31 - Math.clz32(bitmap & -bitmap)];
-        into[tiles[t + 1] | member] = (this.registers[tiles[t] | (member & 7)] >> ((member >> 3) * laneBits)) & lane;
-      }
+    const within = (WORDS * 32) / laneBits - 1;
+    this.lookUp(row);
+    this.add();
+    this.collect(Math.min(lane, this.least() + margin * unit + slack));
+    for (let c = 0, t = 0; c < this.count; c++) {
+      const member = tied[c] & within;
+      while (tiles[t + 1] !== tied[c] - member) t += 3;
+      distances[c] = slack
+        ? this.exactDistance(row, tied[c]) / costs.unit
+        : ((registers[tiles[t] | (member & 7)] >> ((member >> 3) * laneBits)) & lane) / unit;
+    }
   }
 
   private lookUp(row: number): void {
@@ -137,16 +145,18 @@ export class Search {
 
   /** Items with many different numbers of options have a common denominator that no lane holds. */
   private settleExactly(row: number): void {
-    const { costs, matrix } = this;
     const candidates = [...this.tied.subarray(0, this.count)];
-    const distances = candidates.map((profile) =>
-      costs.codings.reduce((sum, _, item) => sum + cost(costs, item, matrix.codes[row + item], profile), 0),
-    );
+    const distances = candidates.map((profile) => this.exactDistance(row, profile));
     const least = distances.reduce((a, b) => Math.min(a, b));
     const nearest = candidates.filter((_, c) => distances[c] === least);
     this.tied.set(nearest);
     this.count = nearest.length;
-    this.distance = least / costs.unit;
+    this.distance = least / this.costs.unit;
+  }
+
+  private exactDistance(row: number, profile: number): number {
+    const { costs, matrix } = this;
+    return costs.codings.reduce((sum, _, item) => sum + cost(costs, item, matrix.codes[row + item], profile), 0);
   }
 }
 
