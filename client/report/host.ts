@@ -29,14 +29,19 @@ export interface PanelState {
 /** The most JSON that a page takes. Students past it are left off its list, and the page says so. */
 export const PAGE_BYTES = 100_000_000;
 
+/** Ends a list of examinees that stops short. */
+export const CUT = '],"cut":true}';
+
 /** A result's JSON, cut to `PAGE_BYTES`. A saved fit ends in its examinees, one to a line. */
 export function pageData(json: Uint8Array, limit = PAGE_BYTES): Uint8Array {
   const [newline, brace, comma] = new TextEncoder().encode('\n{,');
   const end = json.length > limit ? json.lastIndexOf(newline, limit - 1) : -1;
   const betweenRows = json[end - 1] === comma && json[end + 1] === brace;
   // Always a plain copy: VS Code sends a Node Buffer to a webview as a JSON list of numbers.
-  const data = new Uint8Array(betweenRows ? json.subarray(0, end + 1) : json);
-  if (betweenRows) data.set(new TextEncoder().encode(']}'), end - 1);
+  if (!betweenRows) return new Uint8Array(json);
+  const data = new Uint8Array(end - 1 + CUT.length);
+  data.set(json.subarray(0, end - 1));
+  data.set(new TextEncoder().encode(CUT), end - 1);
   return data;
 }
 

@@ -39,3 +39,6 @@ export function series(
 }
 
 export const fileName = (path: string): string => path.replace(/^.*[\\/]/, '');
+
+/** The positions of the skills in a vector of bits. */
+export const skillsOf = (vector: string): number[] => vector.split('').flatMap((bit, k) => (bit === '1' ? [k] : []));

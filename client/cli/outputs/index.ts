@@ -1,12 +1,25 @@
-import type { LazyResult } from '../../../server/engine/analysis/result.js';
+import type { Examinee, LazyResult } from '../../../server/engine/analysis/result.js';
 import type { Content } from '../../../server/runner/output.js';
+import { TIES_SHOWN } from '../../report/findings/verdicts.js';
 import { PAGE_BYTES } from '../../report/host.js';
 import { reportHtml } from './html.js';
-import { resultJson } from './json.js';
+import { resultJson, type Indexed } from './json.js';
 import { studentsCsv } from './students.js';
 
 export const RESULT_FORMATS = ['csv', 'xlsx', 'json', 'html'] as const;
 export type ResultFormat = (typeof RESULT_FORMATS)[number];
+
+/** A page has no use for the calibration, and names only a few of a student's ties, which can run to thousands. */
+function forPage(result: LazyResult): Indexed {
+  const { length } = result.examinees;
+  function at(index: number): Examinee {
+    const student = result.examinees.at(index)!;
+    return student.tied && student.tied.length > TIES_SHOWN
+      ? { ...student, tied: student.tied.slice(0, TIES_SHOWN + 1) }
+      : student;
+  }
+  return { ...result, calibration: undefined, examinees: { length, at } };
+}
 
 export async function renderResult(result: LazyResult, format: ResultFormat): Promise<Content> {
   switch (format) {
@@ -15,7 +28,7 @@ export async function renderResult(result: LazyResult, format: ResultFormat): Pr
     case 'json':
       return resultJson(result);
     case 'html':
-      return reportHtml(resultJson(result, PAGE_BYTES));
+      return reportHtml(resultJson(forPage(result), PAGE_BYTES));
     case 'xlsx':
       return (await import('./workbook.js')).workbook(result);
   }

@@ -1,11 +1,14 @@
-import type { Examinee, LazyResult } from '../../../server/engine/analysis/result.js';
+import type { Examinee, LazyResult, Rows } from '../../../server/engine/analysis/result.js';
+import { CUT } from '../../report/host.js';
 import { PIECE } from './csv.js';
 import { byOutcome } from './students.js';
+
+export type Indexed = Omit<LazyResult, 'examinees'> & { examinees: Pick<Rows<Examinee>, 'length' | 'at'> };
 
 const json = JSON.stringify;
 
 /** The saved result, in pieces. The examinees come last, one to a line, so that a page can take the first `limit` characters' worth. */
-export function* resultJson({ examinees, ...head }: LazyResult, limit = Infinity): Generator<string> {
+export function* resultJson({ examinees, ...head }: Indexed, limit = Infinity): Generator<string> {
   const outcome = byOutcome(({ profile, mastery, verdicts, tied }) =>
     json({ profile, mastery, verdicts, tied }).slice(1, -1),
   );
@@ -24,12 +27,13 @@ export function* resultJson({ examinees, ...head }: LazyResult, limit = Infinity
 
   let piece = `${json(head).slice(0, -1)},"examinees":[`;
   let written = 0;
-  for (let index = 0; index < examinees.length && written + piece.length < limit; index++) {
+  let index = 0;
+  for (; index < examinees.length && written + piece.length < limit; index++) {
     piece += (index ? ',\n' : '\n') + row(examinees.at(index)!);
     if (piece.length < PIECE) continue;
     yield piece;
     written += piece.length;
     piece = '';
   }
-  yield `${piece}\n]}\n`;
+  yield `${piece}\n${index < examinees.length ? CUT : ']}'}\n`;
 }

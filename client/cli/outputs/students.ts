@@ -11,7 +11,7 @@ export interface StudentColumns {
   row(student: Examinee): Cell[];
 }
 
-const rounded = (value: number | null | undefined): Cell => value && Math.round(value * 1e4) / 1e4;
+export const rounded = (value: number | null | undefined): Cell => value && Math.round(value * 1e4) / 1e4;
 
 /** The fields that the files gave, found without a pass over the students. */
 function identityOf({ accounts, summary, examinees }: LazyResult): IdentityField[] {
@@ -55,15 +55,18 @@ export function studentColumns(result: LazyResult): StudentColumns {
   };
 }
 
+/** Outcomes with more ties are long, and seldom come twice. */
+const FEW_TIES = 4;
+
 /** Writes once what students of one outcome have in common. Under mc-npc and npc they share their arrays. */
 export function byOutcome(write: (student: Examinee) => string): (student: Examinee) => string {
   const known = new Map<unknown, { like: Examinee; text: string }>();
   return (student) => {
-    if (!student.tied) return write(student);
+    if (!student.tied || student.tied.length > FEW_TIES) return write(student);
     const seen = known.get(student.mastery);
     if (seen && seen.like.tied === student.tied && seen.like.verdicts === student.verdicts) return seen.text;
     const text = write(student);
-    if (known.size < 1 << 16) known.set(student.mastery, { like: student, text });
+    if (known.size < 1 << 17) known.set(student.mastery, { like: student, text });
     return text;
   };
 }

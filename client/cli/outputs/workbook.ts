@@ -1,11 +1,62 @@
-import writeExcelFile from 'write-excel-file/node';
+import writeExcelFile, { type CellObject, type Sheet } from 'write-excel-file/node';
 import type { LazyResult } from '../../../server/engine/analysis/result.js';
-import { studentColumns } from './students.js';
+import { InputError } from '../../../server/engine/errors.js';
+import { counted, figure } from '../../../server/engine/wording.js';
+import type { Cell } from './csv.js';
+import { classSheets, studentSheets, type Table } from './sheets.js';
 
+/** A workbook is built in memory. This also keeps it under Excel's 1,048,576 rows. */
+export const WORKBOOK_CELLS = 3_000_000;
+/** Excel refuses a longer cell. */
+const CELL_CHARACTERS = 32_767;
+
+const FILLS = new Map([
+  ['mastered', '#DCF0EC'],
+  ['not yet', '#FCEBD5'],
+]);
+
+function cellOf(cell: Cell): Cell {
+  if (typeof cell !== 'string') return cell;
+  // Excel reads _x0041_ as "A", unless its underscore is written that way too.
+  const text = cell.replace(/_(?=x[\da-f]{4}_)/gi, '_x005F_').slice(0, CELL_CHARACTERS);
+  // The library looks texts up in a plain object, where "constructor" is taken. It drops the NUL as it writes.
+  return text in Object.prototype ? `${text}\0` : text;
+}
+
+function sheetOf({ name, headers, rows }: Table): Sheet<never> {
+  const sample = rows.slice(0, 200);
+  const widthOf = (header: string, column: number): number =>
+    Math.max(
+      ...header.split(' ').map(({ length }) => length + 1),
+      ...sample.map((row) => String(row[column] ?? '').length),
+    );
+  const widths = headers.map(
+    (header, column) => 2 + Math.max(7, Math.min(widthOf(header, column), headers.length > 2 ? 48 : 110)),
+  );
+  const styled = (cell: Cell, column: number): CellObject | Cell =>
+    typeof cell === 'string' && (FILLS.has(cell) || cell.length > widths[column])
+      ? { value: cellOf(cell) as string, backgroundColor: FILLS.get(cell), wrap: true }
+      : cellOf(cell);
+  return {
+    sheet: name,
+    data: [
+      headers.map((header) => ({ value: cellOf(header) as string, fontWeight: 'bold', wrap: true })),
+      ...rows.map((row) => row.map(styled)),
+    ],
+    columns: widths.map((width) => ({ width })),
+    stickyRowsCount: 1,
+    stickyColumnsCount: 1,
+  };
+}
+
+/** Texts are stored as texts, so no id loses its zeros and none is taken for a formula. */
 export function workbook(result: LazyResult): Promise<Uint8Array> {
-  const columns = studentColumns(result);
-  return writeExcelFile([
-    columns.headers,
-    ...Array.from(result.examinees, (student) => columns.row(student)),
-  ]).toBuffer();
+  const { length } = result.examinees;
+  const { width, tables } = studentSheets(result);
+  if (length * width > WORKBOOK_CELLS)
+    throw new InputError(
+      `A workbook holds at most ${figure(WORKBOOK_CELLS)} cells about students, which for this test is ${counted(Math.floor(WORKBOOK_CELLS / width), 'student')}, and there are ${figure(length)}. Write a .csv, which has no limit.`,
+    );
+  const filled = [...tables(), ...classSheets(result)].filter(({ rows }) => rows.length);
+  return writeExcelFile(filled.map(sheetOf)).toBuffer();
 }

@@ -6,6 +6,7 @@ import type {
   ItemResult,
   OptionResult,
 } from '../../../server/engine/analysis/result.js';
+import { skillsOf } from '../words.js';
 import { verdictOn, type Verdict } from './verdicts.js';
 
 export type TestParts = Pick<FitResult, 'test' | 'items'>;
@@ -79,8 +80,6 @@ export function scoreOf(answers: Answer[]): Score {
 export const needing = (answers: Answer[], skill: number): Answer[] =>
   answers.filter(({ item }) => item.needs[skill] === '1');
 
-const skillsIn = (vector = ''): number => vector.split('1').length - 1;
-
 /** A wrong option that is coded with the skills of those who choose it. */
 export const isCodedDistractor = ({ item, option }: Answer): boolean =>
   item.kind === 'choice' && !!option && !option.key && option.vector.includes('1');
@@ -91,8 +90,7 @@ export function conflictOn(student: Examinee, skill: number, answers: Answer[]):
   const { points, most } = scoreOf(answers);
   if (verdict === '0') return most > 1 && 2 * points > most ? 'contradicts' : undefined;
   if (verdict !== '1' || 2 * points >= most) return undefined;
-  const withinReach = ({ item }: Answer): boolean =>
-    item.needs.split('').every((bit, k) => bit === '0' || student.verdicts[k] === '1');
+  const withinReach = ({ item }: Answer): boolean => skillsOf(item.needs).every((k) => verdictOn(student, k) === '1');
   const fair = scoreOf(answers.filter(withinReach));
   return 2 * fair.points < fair.most ? 'contradicts' : 'explained';
 }
@@ -101,14 +99,18 @@ export function skillFinding(student: Examinee, skill: number, counted: Answer[]
   const answers = needing(counted, skill);
   const shows = (answer: Answer): boolean =>
     isCodedDistractor(answer) ? answer.option!.vector[skill] === '1' : 2 * answer.points > answer.most;
-  // The fewer skills an answer leaves in question, the more it says about this one. A coded distractor names them.
+  // The fewer skills a coded distractor lacks, the more it says about this one. Other answers keep their order.
   const doubt = (answer: Answer): number =>
-    skillsIn(answer.item.needs) - (isCodedDistractor(answer) ? skillsIn(answer.option!.vector) + 0.5 : 0);
+    isCodedDistractor(answer)
+      ? skillsOf(answer.item.needs).length - skillsOf(answer.option!.vector).length
+      : student.verdicts.length;
   return {
     verdict: verdictOn(student, skill),
     subscore: scoreOf(answers),
     conflict: conflictOn(student, skill, answers),
-    showing: counted.filter((answer) => (answers.includes(answer) || isCodedDistractor(answer)) && shows(answer)),
+    showing: counted.filter(
+      (answer) => (isCodedDistractor(answer) || answer.item.needs[skill] === '1') && shows(answer),
+    ),
     lacking: answers
       .filter((answer) => !shows(answer) && 2 * answer.points < answer.most)
       .sort((a, b) => doubt(a) - doubt(b)),

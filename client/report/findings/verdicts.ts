@@ -23,3 +23,6 @@ export const nameOf = ({ id, name }: Examinee): string => name || id;
 
 export const IDENTITY_FIELDS = ['id', 'name', 'group', 'occasion'] as const;
 export type IdentityField = (typeof IDENTITY_FIELDS)[number];
+
+/** How many of a student's equally near profiles a page names. */
+export const TIES_SHOWN = 4;

@@ -69,10 +69,10 @@ function Skills({ portrait }: Props): JSX.Element {
           },
           ...segments.map(([verdict, count, standing]) => ({
             title: (
-              <>
+              <span class="keyed">
                 <span class={`key ${TONES[verdict]}`} />
                 {VERDICT_WORDS[verdict]}
-              </>
+              </span>
             ),
             class: 'number',
             cell: (skill: number) => (

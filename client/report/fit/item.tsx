@@ -8,8 +8,8 @@ import { GoTo } from '../parts/go-to.js';
 import { Figures, Folded, Table } from '../parts/layout.js';
 import { PaperContext } from '../parts/paper.js';
 import { Text } from '../text.js';
-import { decimal, percent, series, whole } from '../words.js';
-import { Flag, SkillNames, skillsOf } from './names.js';
+import { decimal, percent, series, skillsOf, whole } from '../words.js';
+import { Flag, SkillNames } from './names.js';
 import { ParameterTable } from './parameters.js';
 import { useReading } from './view.js';
 
@@ -80,7 +80,7 @@ function ByGroup({ item: { options, groups } }: Props): JSX.Element {
         rows={groups}
         first={16}
         fields={[
-          { title: 'Students with', class: 'subject', cell: groupName },
+          { title: 'Their skills', class: 'subject', cell: groupName },
           { title: 'how many', class: 'number', cell: ({ students }) => whole(students) },
           ...options.map(({ label, key }, h) => ({
             title: <bdi>{label}</bdi>,

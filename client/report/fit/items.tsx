@@ -6,9 +6,9 @@ import { GoTo } from '../parts/go-to.js';
 import { useListing, type Column } from '../parts/listing.js';
 import { LongTable, Stepper } from '../parts/long-table.js';
 import { Text } from '../text.js';
-import { decimal, percent } from '../words.js';
+import { decimal, percent, skillsOf } from '../words.js';
 import { ItemPage } from './item.js';
-import { Flag, skillsOf } from './names.js';
+import { Flag } from './names.js';
 import { itemPage, useReading } from './view.js';
 
 function Choices({ item: { options, answered } }: { item: ItemResult }): JSX.Element {
@@ -98,7 +98,7 @@ export function ItemsTab(): JSX.Element {
         ask={(items) => change({ items })}
         last={view.item}
       />
-      <p class="muted small">
+      <p class="hint small">
         Discrimination is how well an item agrees with the rest of the test, from −1 to 1. Open an item to see who chose
         what.
       </p>

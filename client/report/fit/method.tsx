@@ -4,8 +4,8 @@ import type { Account } from '../../../server/engine/responses/account.js';
 import { methodParagraph } from '../findings/method.js';
 import { Bullets, Figures, Folded, Section, Table, Warnings } from '../parts/layout.js';
 import { Sources } from '../parts/sources.js';
-import { decimal, fileName, series, some } from '../words.js';
-import { SkillNames, skillsOf } from './names.js';
+import { decimal, fileName, series, skillsOf, some } from '../words.js';
+import { SkillNames } from './names.js';
 import { useReading } from './view.js';
 
 function Paragraph({ text }: { text: string }): JSX.Element {

@@ -59,8 +59,6 @@ export function SkillNames({ of: skills }: { of: number[] }): JSX.Element {
   return <em>{series(skills.map((k) => attributes[k]))}</em>;
 }
 
-export const skillsOf = (vector: string): number[] => vector.split('').flatMap((bit, k) => (bit === '1' ? [k] : []));
-
 /** An option by its text, since a shuffled form prints other labels. */
 export const Chosen = ({ option }: { option: OptionResult }): JSX.Element => (
   <span class="chosen">{option.text ? <Text of={option.text} /> : <bdi>{option.label}</bdi>}</span>

@@ -1,4 +1,5 @@
 import type { ComponentChild, JSX } from 'preact';
+import { useLayoutEffect } from 'preact/hooks';
 import { Text } from '../text.js';
 import { whole } from '../words.js';
 import { ClassPage } from './class.js';
@@ -31,9 +32,21 @@ interface PrintoutProps {
   listed: number[];
 }
 
+/** The printable height of a Letter sheet, in CSS pixels. A4 is taller. */
+const SHEET_HEIGHT = 935;
+/** Past this, a second side is better than smaller type. */
+const LEAST_ZOOM = 0.68;
+
+function shrinkToFit(): void {
+  const sheets = [...document.querySelectorAll<HTMLElement>('.sheet')];
+  const zooms = sheets.map(({ offsetHeight }) => Math.max(LEAST_ZOOM, Math.min(1, SHEET_HEIGHT / offsetHeight)));
+  sheets.forEach(({ style }, at) => (style.zoom = String(zooms[at])));
+}
+
 /** The teacher's pages, then the sheets: each starts a page, and tells of one student alone. */
 export function Printout({ job, title, facts, listed }: PrintoutProps): JSX.Element {
   const { result, view } = useReading();
+  useLayoutEffect(shrinkToFit, []);
   const sheets = job.includes('sheet') ? [view.student!] : job.includes('sheets') ? listed : [];
   const leftOut = (count: number, advice: string): ComponentChild =>
     count > MOST_SHEETS && (

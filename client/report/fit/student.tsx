@@ -13,7 +13,7 @@ import {
   type MisconceptionFinding,
 } from '../findings/student.js';
 import { skillsAt } from '../findings/teaching.js';
-import { nameOf } from '../findings/verdicts.js';
+import { nameOf, TIES_SHOWN } from '../findings/verdicts.js';
 import { Bullets, Figures, Folded, Table } from '../parts/layout.js';
 import { PaperContext } from '../parts/paper.js';
 import { Text } from '../text.js';
@@ -36,7 +36,9 @@ function Outlook({ student }: Props): JSX.Element {
         <p>Has mastered every skill on this test, and is ready to move on.</p>
       ) : (
         <p>
-          Has mastered {whole(mastered.length)} of {some(attributes.length, 'skill')}.
+          {mastered.length
+            ? `Has mastered ${mastered.length} of ${some(attributes.length, 'skill')}.`
+            : 'No skill shows as mastered yet.'}
         </p>
       )}
       {ready.length > 0 && (
@@ -123,7 +125,10 @@ function Details({ student, answers }: Props & { answers: Answer[] }): JSX.Eleme
           ['Profile', profile ?? '', result.attributes.join(', ')],
           probability !== undefined && ['Its probability', chance(probability)],
           typeof distance === 'number' && ['Distance', decimal(distance), 'from the profile’s ideal answers'],
-          tied.length > 1 && ['Equally near', tied.slice(0, 4).join(' ') + (tied.length > 4 ? ' …' : '')],
+          tied.length > 1 && [
+            'Equally near',
+            tied.slice(0, TIES_SHOWN).join(' ') + (tied.length > TIES_SHOWN ? ' …' : ''),
+          ],
           ['Person fit (lz)', decimal(personFit), 'far below 0 is unusual'],
         ]}
       />
@@ -181,7 +186,7 @@ export function StudentPage({ student }: Props): JSX.Element {
   const feedback = answers.filter(({ option }) => option?.why);
   // A sheet is one side of paper: the more skills it lists, the less room is left for the rest.
   const crowded = onPaper && attributes.length > 7;
-  const room = onPaper ? Math.max(3, (crowded ? 19 : 16) - attributes.length - (flags?.length ?? 0)) : Infinity;
+  const room = onPaper ? Math.max(6, 24 - attributes.length) : Infinity;
   const mostMisconceptions = Math.min(found.length, Math.ceil(room / 2));
   const caution = (text: string): ComponentChild => <p class="note warn">{text}</p>;
 

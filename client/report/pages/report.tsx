@@ -1,22 +1,32 @@
 import { render, type ComponentChildren, type JSX } from 'preact';
 import { useErrorBoundary } from 'preact/hooks';
-import type { Comparison, FitResult } from '../../../server/engine/analysis/result.js';
+import type { Saved } from '../../../server/engine/analysis/saved.js';
 import { ComparisonReport } from '../comparison.js';
 import { connect } from '../connection.js';
 import { FitReport } from '../fit/report.js';
 import { ChangedContext } from '../parts/frame.js';
+import { ReviewReport } from '../review.js';
+import { StudyReport } from '../study.js';
 import '../theme.css';
-import '../parts/parts.css';
+import '../parts/frame.css';
+import '../parts/layout.css';
+import '../parts/tables.css';
+import '../parts/charts.css';
 import '../fit/fit.css';
+import '../parts/paper.css';
 
-type Result = FitResult | Comparison;
-
-function Report({ result }: { result: Result }): JSX.Element {
+function Report({ result }: { result: Saved }): JSX.Element {
   if (result.format !== 1) throw new Error('It is not in a format that this version of QMC knows.');
   if (!('kind' in result)) return <FitReport result={result} />;
   switch (result.kind) {
     case 'comparison':
       return <ComparisonReport comparison={result} />;
+    case 'review':
+      return <ReviewReport review={result} />;
+    case 'study':
+      return <StudyReport study={result} />;
+    default:
+      throw new Error('It is of a kind that this version of QMC does not know.');
   }
 }
 
@@ -45,7 +55,7 @@ connect((json) => {
   try {
     report = (
       <Guarded key={runs++}>
-        <Report result={JSON.parse(json) as Result} />
+        <Report result={JSON.parse(json) as Saved} />
       </Guarded>
     );
   } catch (error) {
