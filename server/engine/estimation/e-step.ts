@@ -1,0 +1,161 @@
+// The one E-step. It sees only cells, and it alone deals with blanks, testlet effects and underflow.
+import { LEAST_PROBABILITY } from '../models/blocks.js';
+import type { Model } from '../models/model.js';
+import { oneThread, type Session, type Threads } from '../numeric/threads.js';
+import type { Matrix } from '../responses/coded.js';
+import type { Classification } from './classification.js';
+import { chunkOf, type Chunk } from './e-step/chunk.js';
+import { emptyColumns } from './e-step/classify.js';
+import { eStepKernel, type Output, type Setup, type Task } from './e-step/kernel.js';
+import { planOf, type Plan } from './e-step/plan.js';
+import { Posterior } from './e-step/posterior.js';
+import { countsByCell, writeTerms } from './e-step/terms.js';
+
+export interface Expectation {
+  logLikelihood: number;
+  /** By cell. */
+  counts: Float64Array;
+}
+
+/** An E-step, exact or not. */
+export type Surface = (cells: Float64Array) => Expectation;
+
+/** A row's posterior: `count` classes with their shares. The others have under 1e-11 each. It is reused for the next row. */
+export type RowPosterior = Readonly<Pick<Posterior, 'classes' | 'shares' | 'count' | 'logLikelihood'>>;
+
+/** Classes on all shortlists together. */
+const MOST_LISTED = 40_000_000;
+
+export class EStep {
+  private readonly plan: Plan;
+  private session: Session<Task, Output>;
+  private readonly chunks: (Chunk | undefined)[];
+  private readonly terms: Float64Array;
+  private readonly setup: Setup;
+  private posterior?: Posterior;
+
+  /** Results do not depend on the threads: chunks depend on the job alone, and are added up in order. */
+  constructor(
+    readonly model: Model,
+    readonly evidence: Matrix,
+    threads: Threads = oneThread,
+  ) {
+    const { classes } = model;
+    this.plan = planOf(model, evidence.examinees);
+    const attributes = 32 - Math.clz32(classes.profiles[classes.profiles.length - 1]);
+    this.chunks = Array.from({ length: this.plan.chunks }, () => undefined);
+    this.terms = new Float64Array(new SharedArrayBuffer(8 * this.plan.terms));
+    const { examinees, items, codes } = evidence;
+    this.setup = { plan: this.plan, evidence: { examinees, items, codes }, classes, attributes };
+    this.session = (this.isLarge ? threads : oneThread).open(eStepKernel, this.setup);
+  }
+
+  get isLarge(): boolean {
+    return this.plan.chunks > 1;
+  }
+
+  /** Over a fair sample of at least `rows` rows; by default, over all. */
+  expect(cells: Float64Array, rows = Infinity): Expectation {
+    return this.total(
+      cells,
+      this.run(cells, rows, () => ({})),
+    );
+  }
+
+  /** The share of the rows that a sample of at least `rows` holds. */
+  sampleShare(rows: number): number {
+    return this.chunksFor(rows) / this.plan.chunks;
+  }
+
+  classify(cells: Float64Array): Expectation & { classification: Classification } {
+    const into = emptyColumns(this.evidence.examinees, this.setup.attributes);
+    return {
+      ...this.total(
+        cells,
+        this.run(cells, Infinity, () => ({ into })),
+      ),
+      classification: into,
+    };
+  }
+
+  /**
+   * An exact E-step, and a cheap one for use nearby, which revisits only each row's likely classes and keeps the
+   * shares of the rest as they are here (Neal and Hinton 1998). Its log-likelihood, up to a constant, is a lower bound
+   * that touches the true one here, so what gains on it gains in truth. There is none when posteriors are diffuse.
+   */
+  shortlist(cells: Float64Array): Expectation & { nearby?: Surface } {
+    const { classes } = this.plan;
+    const list = {
+      least: Math.min(2e-3, 0.02 / classes ** 0.7),
+      most: Math.min(Math.max(4, classes / 3), 1000, MOST_LISTED / this.evidence.examinees),
+    };
+    const outputs = this.run(cells, Infinity, () => ({ list }));
+    const listed = outputs.flatMap((output) => output.listed ?? []);
+    const exact = this.total(cells, [...outputs, ...listed.map(({ counts }) => ({ logLikelihood: 0, counts }))]);
+    if (listed.length < outputs.length) return exact;
+    const kept = this.total(cells, outputs).counts;
+    const shortlists = listed.map((entry) => entry.shortlist);
+    const nearby: Surface = (other) => {
+      const { counts, logLikelihood } = this.total(
+        other,
+        this.run(other, Infinity, (index) => ({ among: shortlists[index] })),
+      );
+      let bound = 0;
+      for (let cell = 0; cell < counts.length; cell++) {
+        counts[cell] += kept[cell];
+        bound += kept[cell] * Math.log(Math.max(LEAST_PROBABILITY, other[cell]));
+      }
+      return { logLikelihood: logLikelihood + bound, counts };
+    };
+    return { ...exact, nearby };
+  }
+
+  /** Each row that has an answer, in no set order, on this thread; with `rows`, those of that sample. */
+  visit(cells: Float64Array, see: (row: number, posterior: RowPosterior) => void, rows = Infinity): void {
+    const posterior = (this.posterior ??= new Posterior(this.plan));
+    writeTerms(this.model, cells, this.terms);
+    for (let index = 0; index < this.chunksFor(rows); index++) {
+      const chunk = (this.chunks[index] ??= chunkOf(this.plan, this.evidence, index));
+      posterior.load(chunk, this.terms);
+      for (let r = 0; r < chunk.rows.length; r++) {
+        posterior.ofRow(r);
+        see(chunk.rows[r], posterior);
+      }
+    }
+  }
+
+  /** Frees the other threads. Any later work is done on this one. */
+  close(): void {
+    this.session.close();
+    this.session = oneThread.open(eStepKernel, this.setup);
+  }
+
+  private chunksFor(rows: number): number {
+    return Math.min(this.plan.chunks, Math.ceil((rows * this.plan.chunks) / this.evidence.examinees));
+  }
+
+  private run(cells: Float64Array, rows: number, extra: (index: number) => Partial<Task>): Output[] {
+    const { terms } = this;
+    writeTerms(this.model, cells, terms);
+    const tasks = this.chunks
+      .slice(0, this.chunksFor(rows))
+      .map((chunk, index) => ({ index, chunk, terms, ...extra(index) }));
+    const outputs = this.session.map(tasks);
+    outputs.forEach((output, index) => (this.chunks[index] ??= output.chunk));
+    return outputs;
+  }
+
+  private total(cells: Float64Array, parts: Expectation[]): Expectation {
+    const byTerm = new Float64Array(this.plan.terms);
+    let logLikelihood = 0;
+    for (const part of parts) {
+      logLikelihood += part.logLikelihood;
+      addTo(byTerm, part.counts);
+    }
+    return { logLikelihood, counts: countsByCell(this.model, cells, byTerm) };
+  }
+}
+
+function addTo(sums: Float64Array, numbers: Float64Array): void {
+  for (let i = 0; i < sums.length; i++) sums[i] += numbers[i];
+}
