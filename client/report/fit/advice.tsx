@@ -29,7 +29,9 @@ export function CutNote(): JSX.Element | null {
 }
 
 export function Cautions({ portrait }: Props): JSX.Element {
-  const { completeness, fit, test, warnings, estimator } = useReading().result;
+  const { completeness, fit, test, estimator, accounts, warnings: all } = useReading().result;
+  const notices = [...new Set(accounts.flatMap((account) => account.notices))];
+  const warnings = all.filter((warning) => !notices.includes(warning));
   const hidden = portrait.groups.filter(({ skill }) => portrait.attributes[skill].undetermined);
   return (
     <>
@@ -60,6 +62,13 @@ export function Cautions({ portrait }: Props): JSX.Element {
         </div>
       )}
       <CutNote />
+      {notices.length > 0 && (
+        <div class="note">
+          {notices.map((notice) => (
+            <p>{notice}</p>
+          ))}
+        </div>
+      )}
       {warnings.length > 0 && (
         <Folded title={`${some(warnings.length, 'note')} on the data and the analysis`}>
           <Bullets of={warnings} />

@@ -1,13 +1,16 @@
 import type { JSX } from 'preact';
+import { useContext } from 'preact/hooks';
 import { cohortName } from '../findings/teaching.js';
 import { VERDICT_WORDS, verdictOn } from '../findings/verdicts.js';
 import { Bar } from '../parts/bars.js';
 import { Picker, Section, Table } from '../parts/layout.js';
+import { PaperContext } from '../parts/paper.js';
+import { useRoom } from '../parts/room.js';
 import { percent, whole } from '../words.js';
 import { Cautions, NextSteps } from './advice.js';
 import { usePortrait, type Portrait } from './cohort.js';
 import { SideBySide } from './groups.js';
-import { Badge, Titled, TONES } from './names.js';
+import { Badge, BadgeKey, Titled, TONES } from './names.js';
 import { TeachingGroups } from './teaching.js';
 import { useReading, type Filter } from './view.js';
 
@@ -153,6 +156,8 @@ function Misconceptions({ portrait }: Props): JSX.Element | null {
 
 function Profiles({ portrait }: Props): JSX.Element {
   const { attributes } = useReading().result;
+  const room = useRoom();
+  const brief = attributes.length > (useContext(PaperContext) ? 5 : room / 8 - 1);
   return (
     <Section
       title="Common profiles"
@@ -160,8 +165,7 @@ function Profiles({ portrait }: Props): JSX.Element {
     >
       <Table
         label="Common profiles"
-        rows={portrait.profiles}
-        first={8}
+        rows={portrait.profiles.slice(0, 10)}
         fields={[
           {
             title: 'Students',
@@ -175,13 +179,12 @@ function Profiles({ portrait }: Props): JSX.Element {
           },
           ...attributes.map((name, k) => ({
             title: name,
-            class: 'verdict',
-            cell: (profile: { verdicts: string }) => (
-              <Badge verdict={verdictOn(profile, k)} brief={attributes.length > 6} />
-            ),
+            class: brief ? 'upright' : 'verdict',
+            cell: (profile: { verdicts: string }) => <Badge verdict={verdictOn(profile, k)} brief={brief} />,
           })),
         ]}
       />
+      {brief && <BadgeKey />}
     </Section>
   );
 }

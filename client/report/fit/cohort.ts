@@ -3,7 +3,7 @@ import { useMemo } from 'preact/hooks';
 import type { AttributeSummary, Summary } from '../../../server/engine/analysis/result.js';
 import { belongsTo, tallies, teachingGroups, type TeachingGroup } from '../findings/teaching.js';
 import { cautionOn } from '../findings/verdicts.js';
-import { useReading, type Filter, type View } from './view.js';
+import { useReading, type Filter, type Reading, type View } from './view.js';
 
 export interface Portrait extends Pick<Summary, 'students' | 'attributes' | 'profiles' | 'misconceptions'> {
   groups: TeachingGroup[];
@@ -24,12 +24,19 @@ const countsOf = ({ mastered, ready, later, unsure, undetermined }: TeachingGrou
   interval: null,
 });
 
+/** The positions of the students in the chosen cohort. */
+export function membersOf({ result: { summary, examinees }, view }: Reading): number[] {
+  const cohort = summary.cohorts[view.cohort ?? -1] ?? summary;
+  return [...examinees.keys()].filter((i) => belongsTo(examinees[i], cohort));
+}
+
 export function usePortrait(): Portrait {
-  const { result, view } = useReading();
+  const reading = useReading();
+  const { result, view } = reading;
   return useMemo(() => {
     const { summary, examinees, test } = result;
     const cohort = summary.cohorts[view.cohort ?? -1] ?? summary;
-    const members = [...examinees.keys()].filter((i) => belongsTo(examinees[i], cohort));
+    const members = membersOf(reading);
     const groups = teachingGroups(test, (i) => examinees[i], members);
     // With occasions, the summary is that of the last, and its students are listed as that cohort's.
     const position = summary.cohorts.findIndex(

@@ -26,7 +26,7 @@ export function SideBySide(): JSX.Element | null {
   const kinds = (['group', 'occasion'] as const).filter(
     (kind) => new Set(cohorts.map((cohort) => cohort[kind])).size > 1,
   );
-  // Whole occasions first, then each group's occasions together, so that change reads downwards.
+  // Whole occasions first, then each group's occasions together, so that its change is easy to follow.
   const rows = cohorts
     .filter((cohort) => !cohort.small)
     .sort((a, b) => (a.group ?? '').localeCompare(b.group ?? '', undefined, { numeric: true }));
@@ -38,7 +38,28 @@ export function SideBySide(): JSX.Element | null {
         'The share who have each skill, with its range. Where two ranges overlap much, the difference may be chance.'
       }
     >
-      {rows.length > 1 && (
+      {rows.length > 1 && rows.length <= 6 && (
+        <Table
+          label="Mastery by group and occasion"
+          rows={[...attributes.keys()]}
+          fields={[
+            {
+              title: 'Skill',
+              cell: (k) => (
+                <strong>
+                  <bdi>{attributes[k]}</bdi>
+                </strong>
+              ),
+            },
+            ...rows.map((cohort) => ({
+              title: `${cohortName(cohort)} (${whole(cohort.students)})`,
+              class: 'share',
+              cell: (k: number) => <Share of={cohort.attributes[k]} />,
+            })),
+          ]}
+        />
+      )}
+      {rows.length > 6 && (
         <Table
           label="Mastery by group and occasion"
           rows={rows}

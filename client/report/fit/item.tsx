@@ -29,7 +29,7 @@ function Options({ item: { kind, options, answered } }: Props): JSX.Element {
           class: 'subject',
           cell: ({ label, text, key, dead }) => (
             <>
-              <strong>
+              <strong class="option-label">
                 <bdi>{label}</bdi>
               </strong>{' '}
               <Text of={text} /> {key && kind === 'choice' && <span class="badge mastered">key</span>}

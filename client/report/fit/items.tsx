@@ -29,6 +29,18 @@ function Choices({ item: { options, answered } }: { item: ItemResult }): JSX.Ele
   );
 }
 
+const CONCERNS: Column<ItemResult> = {
+  title: 'To look at',
+  width: 10,
+  cell: (item) =>
+    briefConcerns(item) && (
+      <Flag>
+        <span title={briefConcerns(item)}>{briefConcerns(item)}</span>
+      </Flag>
+    ),
+  value: (item) => briefConcerns(item) || null,
+};
+
 function columnsOf({ items, attributes, estimator }: FitResult): Column<ItemResult>[] {
   const figure = (
     title: string,
@@ -38,6 +50,7 @@ function columnsOf({ items, attributes, estimator }: FitResult): Column<ItemResu
   ): Column<ItemResult> => ({
     title,
     width,
+    spare: field !== 'difficulty',
     class: 'number',
     cell: (item) => show(item[field]),
     value: (item) => item[field],
@@ -47,11 +60,16 @@ function columnsOf({ items, attributes, estimator }: FitResult): Column<ItemResu
       .map((k) => attributes[k])
       .join(', ');
   return [
-    { title: 'Item', width: 5.5, cell: ({ id }) => <bdi title={id}>{id}</bdi>, value: ({ id }) => id },
+    {
+      title: 'Item',
+      width: Math.min(10, 2 + 0.6 * Math.max(4, ...items.map(({ id }) => id.length))),
+      cell: ({ id }) => <bdi title={id}>{id}</bdi>,
+      value: ({ id }) => id,
+    },
     items.some(({ text }) => text)
-      ? { title: 'Question', width: 12, grow: true, cell: ({ text }) => <Text of={text} /> }
-      : { title: 'Needs', width: 8, grow: true, cell: needs, value: needs },
-    { title: 'Answers', width: 12, cell: (item) => <Choices item={item} /> },
+      ? { title: 'Question', width: 12, grow: true, spare: true, cell: ({ text }) => <Text of={text} /> }
+      : { title: 'Needs', width: 8, grow: true, spare: true, cell: needs, value: needs },
+    { title: 'Answers', width: 10.5, cell: (item) => <Choices item={item} /> },
     figure(
       items.some(({ kind, options }) => kind === 'scored' && options.length > 2) ? 'Score' : 'Right',
       5,
@@ -60,13 +78,8 @@ function columnsOf({ items, attributes, estimator }: FitResult): Column<ItemResu
     ),
     figure('Discrimination', 9, 'discrimination', decimal),
     ...(estimator ? [figure('RMSD', 5.5, 'rmsd', decimal)] : []),
-    {
-      title: 'To look at',
-      width: 12,
-      cell: (item) => briefConcerns(item) && <Flag>{briefConcerns(item)}</Flag>,
-      value: (item) => briefConcerns(item) || null,
-    },
-    { title: 'Source', width: 6, cell: ({ id, line }) => <GoTo item={id} line={line} tabIndex={-1} /> },
+    ...(items.some(briefConcerns) ? [CONCERNS] : []),
+    { title: 'Source', width: 5.5, cell: ({ id, line }) => <GoTo item={id} line={line} tabIndex={-1} /> },
   ];
 }
 

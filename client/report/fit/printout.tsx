@@ -10,10 +10,7 @@ import { ModelPage } from './model.js';
 import { ParameterList } from './parameters.js';
 import { StudentPage } from './student.js';
 import { Roster } from './students.js';
-import { useReading, type Tab, type View } from './view.js';
-
-/** More students or items than this would keep a browser busy for minutes. */
-export const MOST_SHEETS = 500;
+import { MOST_SHEETS, useReading, type Tab, type View } from './view.js';
 
 type Part = Exclude<Tab, 'students'> | 'roster' | 'sheets' | 'sheet' | 'item';
 export type Job = Part[];
@@ -34,13 +31,15 @@ interface PrintoutProps {
 
 /** The printable height of a Letter sheet, in CSS pixels. A4 is taller. */
 const SHEET_HEIGHT = 935;
-/** Past this, a second side is better than smaller type. */
-const LEAST_ZOOM = 0.68;
+/** Past the last, a second side is better than smaller type. */
+const ZOOMS = [0.93, 0.86, 0.8, 0.74, 0.68];
 
 function shrinkToFit(): void {
-  const sheets = [...document.querySelectorAll<HTMLElement>('.sheet')];
-  const zooms = sheets.map(({ offsetHeight }) => Math.max(LEAST_ZOOM, Math.min(1, SHEET_HEIGHT / offsetHeight)));
-  sheets.forEach(({ style }, at) => (style.zoom = String(zooms[at])));
+  let sheets = [...document.querySelectorAll<HTMLElement>('.sheet')];
+  for (const zoom of ZOOMS) {
+    sheets = sheets.filter((sheet) => sheet.getBoundingClientRect().height > SHEET_HEIGHT);
+    for (const { style } of sheets) style.zoom = String(zoom);
+  }
 }
 
 /** The teacher's pages, then the sheets: each starts a page, and tells of one student alone. */

@@ -8,14 +8,15 @@ import { usePaper } from '../parts/paper.js';
 import { TextStyleContext } from '../text.js';
 import { fileName, some, whole } from '../words.js';
 import { ClassPage } from './class.js';
+import { membersOf } from './cohort.js';
 import { ConvergencePage } from './convergence.js';
 import { ItemsTab } from './items.js';
 import { MethodPage } from './method.js';
 import { ModelPage } from './model.js';
 import { ParametersTab } from './parameters.js';
-import { jobOn, MOST_SHEETS, Printout, type Job } from './printout.js';
+import { jobOn, Printout, type Job } from './printout.js';
 import { StudentsTab, useStudentListing } from './students.js';
-import { ReadingContext, type Reading, type Tab, type View } from './view.js';
+import { MOST_SHEETS, ReadingContext, type Reading, type Tab, type View } from './view.js';
 
 const TITLES: Record<Tab, string> = {
   class: 'Class',
@@ -86,6 +87,9 @@ export function FitReport({ result }: Pick<Reading, 'result'>): JSX.Element {
   const { view, change } = useView(result);
   const reading = { result, view, change, prerequisites: useMemo(() => prerequisitesOf(test), [test]) };
   const listing = useStudentListing(reading);
+  // Sheets are printed for the students in view: those that the table lists, or else the class.
+  const members = useMemo(() => membersOf(reading), [result, view.cohort]);
+  const printed = view.tab === 'students' ? listing.listed : members;
   const within = (child: ComponentChild): JSX.Element => (
     <TextStyleContext.Provider value={test}>
       <ReadingContext.Provider value={reading}>{child}</ReadingContext.Provider>
@@ -100,12 +104,12 @@ export function FitReport({ result }: Pick<Reading, 'result'>): JSX.Element {
     estimator ? `${method} (${estimator})` : method,
   ];
   const printJob = usePaper<Job>((job = jobOn(view)) =>
-    within(<Printout {...{ job, title, facts }} listed={listing.listed} />),
+    within(<Printout {...{ job, title, facts }} listed={printed} />),
   );
   const choice = (label: string, job: Job): Choice => ({ label, act: () => printJob(job) });
   const prints = [
     ...(view.open ? [choice(view.tab === 'students' ? 'This student’s sheet' : 'This item', jobOn(view))] : []),
-    choice(`A sheet for each student (${whole(Math.min(listing.listed.length, MOST_SHEETS))})`, ['sheets']),
+    choice(`A sheet for each student (${whole(Math.min(printed.length, MOST_SHEETS))})`, ['sheets']),
     choice('Class summary', ['class', 'roster']),
     choice('Items', ['items']),
     choice('Everything', ['class', 'roster', 'items', 'model', 'parameters', 'convergence', 'method', 'sheets']),

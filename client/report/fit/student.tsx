@@ -191,7 +191,7 @@ export function StudentPage({ student }: Props): JSX.Element {
   const caution = (text: string): ComponentChild => <p class="note warn">{text}</p>;
 
   return (
-    <article class="student">
+    <article class={crowded ? 'student crowded' : 'student'}>
       <h2 class="page-title">
         <bdi>{nameOf(student)}</bdi>
       </h2>
@@ -228,7 +228,7 @@ export function StudentPage({ student }: Props): JSX.Element {
               {
                 title: 'Skill',
                 class: 'subject',
-                cell: ({ attribute }) => (crowded ? <Phrase of={attribute} /> : <Titled of={attribute} />),
+                cell: ({ attribute }) => <Titled of={attribute} />,
               },
               {
                 title: 'Result',

@@ -7,19 +7,32 @@ import { cautionOn, IDENTITY_FIELDS, nameOf, verdictOn } from '../findings/verdi
 import { Picker, Section, Table } from '../parts/layout.js';
 import { useListing, type Column } from '../parts/listing.js';
 import { LongTable, Stepper } from '../parts/long-table.js';
+import { useRoom } from '../parts/room.js';
 import { whole } from '../words.js';
 import { CutNote } from './advice.js';
 import { CohortPicker } from './class.js';
-import { Badge, BadgeKey, Flag } from './names.js';
+import { Badge, BadgeKey } from './names.js';
 import { StudentPage } from './student.js';
-import { studentPage, useReading, type Filter, type Reading } from './view.js';
+import { MOST_SHEETS, studentPage, useReading, type Filter, type Reading } from './view.js';
 
-function columnsOf({ examinees, attributes }: Reading['result']): Column<Examinee>[] {
+const WORDY_COLUMN = 7.8;
+
+const CAUTION: Column<Examinee> = {
+  title: 'Caution',
+  width: 10,
+  spare: true,
+  cell: (student) => <span class="flag">{cautionOn(student)}</span>,
+  value: (student) => cautionOn(student) || null,
+};
+
+/** `brief` shows signs without their words. */
+function columnsOf({ examinees, attributes }: Reading['result'], brief: boolean): Column<Examinee>[] {
   const has = (field: keyof Examinee): boolean => examinees.some((student) => student[field]);
-  const brief = attributes.length > 6;
+
   const text = (title: string, field: 'id' | 'group' | 'occasion', width: number): Column<Examinee> => ({
     title,
     width,
+    spare: field !== 'occasion',
     cell: (student) => <bdi title={student[field]}>{student[field]}</bdi>,
     value: (student) => student[field],
   });
@@ -27,7 +40,17 @@ function columnsOf({ examinees, attributes }: Reading['result']): Column<Examine
     {
       title: 'Student',
       width: has('name') ? 12 : 8,
-      cell: (student) => <bdi title={nameOf(student)}>{nameOf(student)}</bdi>,
+      grow: true,
+      cell: (student) => (
+        <span class="student-name" title={nameOf(student)}>
+          {cautionOn(student) && (
+            <span class="flag" role="img" aria-label={cautionOn(student)} title={cautionOn(student)}>
+              ▲{' '}
+            </span>
+          )}
+          <bdi>{nameOf(student)}</bdi>
+        </span>
+      ),
       value: nameOf,
     },
     ...(has('name') ? [text('ID', 'id', 6.5)] : []),
@@ -35,8 +58,8 @@ function columnsOf({ examinees, attributes }: Reading['result']): Column<Examine
     ...(has('occasion') ? [text('Occasion', 'occasion', 7)] : []),
     ...attributes.map((title, k): Column<Examinee> => ({
       title,
-      width: brief ? 4.6 : 7.8,
-      class: 'verdict',
+      width: brief ? 2.6 : WORDY_COLUMN,
+      class: brief ? 'upright' : 'verdict',
       cell: (student) => student.profile !== null && <Badge verdict={verdictOn(student, k)} brief={brief} />,
       // By verdict, and within one by how likely mastery is.
       value: (student) =>
@@ -45,17 +68,12 @@ function columnsOf({ examinees, attributes }: Reading['result']): Column<Examine
     {
       title: 'Answered',
       width: 7,
+      spare: true,
       class: 'number',
       cell: ({ answered }) => whole(answered),
       value: ({ answered }) => answered,
     },
-    {
-      title: 'Caution',
-      width: 10,
-      grow: true,
-      cell: (student) => cautionOn(student) && <Flag>{cautionOn(student)}</Flag>,
-      value: (student) => cautionOn(student) || null,
-    },
+    ...(examinees.some(cautionOn) ? [CAUTION] : []),
   ];
 }
 
@@ -80,7 +98,8 @@ interface Listing {
 /** The students whom the table lists, which are also those whose sheets are printed. */
 export function useStudentListing(reading: Reading): Listing {
   const { result, view } = reading;
-  const columns = useMemo(() => columnsOf(result), [result]);
+  const brief = useRoom() < 12 + WORDY_COLUMN * result.attributes.length;
+  const columns = useMemo(() => columnsOf(result, brief), [result, brief]);
   const keep = useMemo(() => {
     const cohort = result.summary.cohorts[view.cohort ?? -1] ?? {};
     const passes = testFor(reading, view.filter);
@@ -154,10 +173,12 @@ export function StudentsTab({ columns, listed }: Listing): JSX.Element {
 /** The table of students, for the teacher's printed pages. */
 export function Roster({ listed }: Pick<Listing, 'listed'>): JSX.Element {
   const { result } = useReading();
+  const { length } = result.attributes;
+  const columns = columnsOf(result, length > 5).filter(({ spare }) => !spare || length < 10);
   return (
     <Section title="Students">
       <BadgeKey />
-      <Table label="Students" rows={listed.map((i) => result.examinees[i])} fields={columnsOf(result)} />
+      <Table label="Students" rows={listed.map((i) => result.examinees[i])} fields={columns} first={MOST_SHEETS} />
     </Section>
   );
 }

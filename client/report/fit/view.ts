@@ -40,3 +40,6 @@ export const useReading = (): Reading => useContext(ReadingContext);
 
 export const studentPage = (student: number): Partial<View> => ({ tab: 'students', open: true, student });
 export const itemPage = (item: number): Partial<View> => ({ tab: 'items', open: true, item });
+
+/** Printing more students or items than this would keep a browser busy for minutes. */
+export const MOST_SHEETS = 500;

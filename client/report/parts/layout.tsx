@@ -88,7 +88,7 @@ export function Table<Row>({ label, rows, fields, rowClass, first = 100 }: Table
             <tr>
               {[head, ...rest].map((field) => (
                 <th scope="col" class={field.class}>
-                  {field.title}
+                  <span>{field.title}</span>
                 </th>
               ))}
             </tr>

@@ -8,6 +8,8 @@ export interface Column<Row> {
   width: number;
   grow?: boolean;
   class?: string;
+  /** Left out when the table does not fit, since the row's own page has it. */
+  spare?: boolean;
   cell: (row: Row) => ComponentChildren;
   /** What to sort by. Rows without a value go last. */
   value?: (row: Row) => string | number | null | undefined;

@@ -2,6 +2,7 @@ import type { ComponentChildren, JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { some, whole } from '../words.js';
 import type { Column, Query } from './listing.js';
+import { useRoom } from './room.js';
 
 /** Every row has this height in pixels, so the rows in view follow from the scroll position alone. */
 const ROW = 34;
@@ -21,27 +22,37 @@ interface LongTableProps<Row> {
   filters?: ComponentChildren;
 }
 
-function Heads<Row>({ columns, query, ask }: Pick<LongTableProps<Row>, 'columns' | 'query' | 'ask'>): JSX.Element {
+const widthOf = <Row,>(columns: Column<Row>[]): number => columns.reduce((sum, { width }) => sum + width, 0);
+
+function Heads<Row>({
+  columns,
+  shown,
+  query,
+  ask,
+}: Pick<LongTableProps<Row>, 'columns' | 'query' | 'ask'> & { shown: Column<Row>[] }): JSX.Element {
   const direction = query.descending ? 'descending' : 'ascending';
   return (
     <tr aria-rowindex={1}>
-      {columns.map(({ title, width, grow, value, class: kind }, sort) => (
-        <th
-          scope="col"
-          class={kind}
-          title={title}
-          style={{ width: grow ? undefined : `${width}em` }}
-          aria-sort={sort === query.sort ? direction : undefined}
-        >
-          {value ? (
-            <button onClick={() => ask({ ...query, sort, descending: sort === query.sort && !query.descending })}>
-              {title}
-            </button>
-          ) : (
-            title
-          )}
-        </th>
-      ))}
+      {columns.map(
+        ({ title, width, grow, value, class: kind }, sort) =>
+          shown.includes(columns[sort]) && (
+            <th
+              scope="col"
+              class={kind}
+              title={title}
+              style={{ width: grow ? undefined : `${width}em` }}
+              aria-sort={sort === query.sort ? direction : undefined}
+            >
+              {value ? (
+                <button onClick={() => ask({ ...query, sort, descending: sort === query.sort && !query.descending })}>
+                  {title}
+                </button>
+              ) : (
+                title
+              )}
+            </th>
+          ),
+      )}
     </tr>
   );
 }
@@ -86,7 +97,12 @@ export function LongTable<Row>(props: LongTableProps<Row>): JSX.Element {
   }
 
   const gap = (count: number): JSX.Element => <tr aria-hidden="true" style={{ height: `${count * ROW}px` }} />;
-  const [head, ...rest] = columns;
+  const room = useRoom();
+  const shown = columns.reduceRight(
+    (kept, column) => (column.spare && widthOf(kept) > room ? kept.filter((other) => other !== column) : kept),
+    columns,
+  );
+  const [head, ...rest] = shown;
   return (
     <div class="long-table">
       <div class="filters">
@@ -116,10 +132,10 @@ export function LongTable<Row>(props: LongTableProps<Row>): JSX.Element {
         <table
           aria-label={`${noun}s`}
           aria-rowcount={listed.length + 1}
-          style={{ minWidth: `${columns.reduce((sum, { width }) => sum + width, 0)}em`, '--row': `${ROW}px` }}
+          style={{ minWidth: `${widthOf(shown)}em`, '--row': `${ROW}px` }}
         >
           <thead>
-            <Heads columns={columns} query={query} ask={ask} />
+            <Heads columns={columns} shown={shown} query={query} ask={ask} />
           </thead>
           <tbody class={open && 'opens'}>
             {gap(start)}
