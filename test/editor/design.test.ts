@@ -44,7 +44,7 @@ test('a click or a key in the grid changes one vector, and Undo takes it back', 
   await tab('Gaps').getByText('5 of 6 profiles').waitFor();
   await cell('Q1 B has simplify').click();
   await cell('Q1 B has simplify', true).waitFor();
-  await tab('Gaps').getByText('6 of 6 profiles').waitFor();
+  await tab('Gaps').getByText('none').waitFor();
   await view.getByText('Picking B on Q1 points to a student who has simplify but not subtract.').waitFor();
 
   for (const key of ['ArrowDown', 'ArrowLeft', 'Space']) await editor.press(key);
@@ -105,7 +105,7 @@ test('Repair shows what each step gains, and is one edit', async ({ editor }) =>
   await editor.choices.filter({ hasText: 'someone who has simplify but not subtract' }).waitFor();
   expect(await editor.choices.allInnerTexts()).toEqual([expect.stringContaining('+1'), expect.stringContaining('+1')]);
   await editor.input.press('Enter');
-  await tab('Gaps').getByText('6 of 6 profiles').waitFor();
+  await tab('Gaps').getByText('none').waitFor();
   expect((await saved()).match(/# TODO Rewrite as a wrong answer/g)).toHaveLength(2);
   await editor.open('repair.qmc');
   await editor.press('ControlOrMeta+z');

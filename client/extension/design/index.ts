@@ -17,6 +17,7 @@ const VIEW_TYPE = 'qmc.design';
 let current: DesignPanel | undefined;
 
 async function adopt(panel: WebviewPanel, test: TextDocument): Promise<void> {
+  panel.iconPath = Uri.joinPath(Uri.file(__dirname), '..', 'client', 'extension', 'media', 'file.svg');
   const { DesignPanel } = await import('./panel.js');
   current?.panel.dispose();
   current = new DesignPanel(panel, test);

@@ -17,14 +17,14 @@ import { codingOf } from '../../../server/engine/qmatrix/levels.js';
 import { analysedItems } from '../../../server/engine/qmatrix/test.js';
 import { DEFAULT_HIT_RATE } from '../../../server/engine/simulation/hit-rate.js';
 import { embedImages } from '../../../server/runner/images.js';
-import type { FromDesign, GridItem, Mark, Place, Shown, ToDesign } from '../../report/design/protocol.js';
+import type { FromDesign, Mark, Place, Shown, ToDesign } from '../../report/design/protocol.js';
 import { nameOf, reveal, standsForTest } from '../active-test.js';
 import { boundsOf, pathOf } from '../cli.js';
 import { showFailure } from '../command.js';
 import { loadPage } from '../webview.js';
 import { Background, textOf } from './background.js';
 import { addItem, analysisOf, editGrid, goTo, stepHistory } from './edits.js';
-import { gridItem, placeAt, spliceOf } from './grid.js';
+import { GridModel } from './grid.js';
 import { repairTest } from './repair.js';
 
 /** Milliseconds without an edit before anything but the grid is worked out. */
@@ -34,7 +34,7 @@ const QUIET = 300;
 export class DesignPanel {
   private hitRate = DEFAULT_HIT_RATE;
   /** What the page has, each part as JSON. Undefined while there is no page to tell. */
-  private page?: { parts: Partial<Record<keyof Shown, string>>; items: GridItem[] };
+  private page?: { parts: Partial<Record<keyof Shown, string>>; grid: GridModel };
   private soon?: NodeJS.Immediate;
   private later?: NodeJS.Timeout;
   /** The page's requests are served in turn, each on the text that the last one left. */
@@ -64,7 +64,7 @@ export class DesignPanel {
         if (this.page && !this.soon && isOurs(textEditor.document)) this.post({ cursor: this.cursor() });
       }),
       languages.onDidChangeDiagnostics(({ uris }) => {
-        if (this.page && uris.some((uri) => isOurs({ uri }))) this.post({ marks: this.marks() });
+        if (this.page && !this.soon && uris.some((uri) => isOurs({ uri }))) this.post({ marks: this.marks() });
       }),
     ];
     panel.onDidDispose(() => {
@@ -78,6 +78,7 @@ export class DesignPanel {
 
   follow(test: TextDocument): void {
     if (test.uri.toString() !== this.test.uri.toString()) {
+      if (this.page) this.page.grid = new GridModel();
       this.forecast.clear();
       this.repair.clear();
       this.post({ coverage: null, marks: [] });
@@ -86,7 +87,7 @@ export class DesignPanel {
     const title = `Design: ${nameOf(test.uri)}`;
     if (this.panel.title !== title) this.panel.title = title;
     if (!this.page) return;
-    this.soon ??= setImmediate(() => this.showGrid());
+    this.soon ??= setImmediate(() => this.showEdit());
     this.judgeAfter(QUIET);
   }
 
@@ -109,18 +110,23 @@ export class DesignPanel {
     if (changed.length || splice) void this.panel.webview.postMessage({ ...Object.fromEntries(changed), splice });
   }
 
-  private showGrid(others: Partial<Shown> = {}): void {
+  private showEdit(): void {
     this.soon = undefined;
+    const splice = this.page?.grid.revise(this.test.getText());
+    if (splice) this.post({ cursor: this.cursor() }, splice);
+    else this.showGrid();
+  }
+
+  private showGrid(others: Partial<Shown> = {}): void {
     const { page, test: document } = this;
     if (!page) return;
     const analysis = analysisOf(document);
-    const { title = nameOf(document.uri), text, attributes, items } = analysis.test;
+    const { title = nameOf(document.uri), text, attributes } = analysis.test;
     const [fault] = analysis.faults.toSorted((a, b) => a.start - b.start);
     const error = fault && { line: analysis.locate(fault.start).line, message: fault.message };
-    const before = page.items;
-    page.items = items.map(gridItem);
+    const splice = page.grid.read(analysis);
     const parts = { uri: document.uri.toString(), heading: { title, text, attributes, error }, cursor: this.cursor() };
-    this.post({ ...others, ...parts }, spliceOf(before, page.items));
+    this.post({ ...others, ...parts }, splice);
   }
 
   private judgeAfter(milliseconds: number): void {
@@ -134,6 +140,8 @@ export class DesignPanel {
   /** Works in slices, and gives up as soon as it is not `wanted`. */
   private async judge(wanted: () => boolean): Promise<void> {
     const yields = async (): Promise<boolean> => (await pause(), !wanted());
+    this.showGrid();
+    if (await yields()) return;
     const analysis = analysisOf(this.test);
     const path = pathOf(this.test);
     const { images, warnings } = embedImages(analysis.test, path, boundsOf(path));
@@ -157,7 +165,7 @@ export class DesignPanel {
   private placeOf(line: number): Place | null {
     const { test } = this;
     const { start, end } = test.lineAt(Math.min(line, test.lineCount - 1)).range;
-    return placeAt(analysisOf(test), test.offsetAt(start), test.offsetAt(end));
+    return this.page?.grid.placeAt(test.offsetAt(start), test.offsetAt(end)) ?? null;
   }
 
   private cursor(): Place | null {
@@ -179,7 +187,7 @@ export class DesignPanel {
     const { test, forecast, repair } = this;
     switch (message.type) {
       case 'ready': {
-        this.page = { parts: {}, items: [] };
+        this.page = { parts: {}, grid: new GridModel() };
         this.hitRate = message.hitRate ?? this.hitRate;
         const awaited = { images: {}, imageWarnings: [], leftOut: [], marks: [], coverage: null };
         this.showGrid({ ...awaited, hitRate: this.hitRate, forecast: forecast.outcome, repair: repair.outcome });

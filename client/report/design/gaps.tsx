@@ -46,7 +46,16 @@ function Steps({ repair, profiles, send }: Pick<Shown, 'repair'> & { profiles: n
       <ol class={`steps ${repair.state === 'done' ? '' : 'stale'}`}>
         {steps.map(({ kind, item, option, write, distinct, gain, settles }, n) => (
           <li key={n}>
-            <strong>{kind === 'add' ? `New item ${item}` : `Item ${item}, option ${option}`}:</strong>{' '}
+            {kind === 'add' || steps.some((step) => step.kind === 'add' && step.item === item) ? (
+              <strong>
+                New item {item}
+                {option && `, option ${option}`}:
+              </strong>
+            ) : (
+              <button class="link name" onClick={() => send({ type: 'go-to', item: -1, id: item, label: option })}>
+                Item {item}, option {option}:
+              </button>
+            )}{' '}
             {sentence(`write ${write}`)}
             <div class="gain small">
               <Meter share={distinct / profiles} tone="good" />
@@ -93,6 +102,12 @@ export function Gaps({
             <Gap key={attribute.name} {...attribute} />
           ))}
       </ul>
+      {attributes.some(({ onlyWith }) => onlyWith.length) && (
+        <p class="muted">
+          If nobody can have one attribute without another, that is no gap: say so with{' '}
+          <code>attribute b requires a</code>.
+        </p>
+      )}
       <Steps repair={repair} profiles={profiles} send={send} />
       <h2>Students who would answer alike</h2>
       <table class="figures">

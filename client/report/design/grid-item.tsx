@@ -101,6 +101,14 @@ export function ItemRows({ item, index, attributes, current, stop, marks, worth,
 
   return (
     <tbody class={item.omit ? 'omitted' : ''} data-item={index}>
+      {item.passage && (
+        <tr class="passage">
+          <td colSpan={attributes.length + 3}>
+            <bdi class="tag">{item.testlet}</bdi>
+            <Text of={item.passage} />
+          </td>
+        </tr>
+      )}
       <tr class="stem" aria-current={current === -1 || undefined}>
         <th scope="rowgroup" colSpan={attributes.length + 2}>
           <button class="link id" onClick={() => send({ type: 'go-to', item: index, id })} {...control(-1, -1)}>

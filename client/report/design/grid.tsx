@@ -1,13 +1,16 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+import type { ItemContribution } from '../../../server/engine/design/contributions.js';
 import type { Attribute } from '../../../server/engine/qmatrix/test.js';
-import { whole } from '../words.js';
+import { decimal, whole } from '../words.js';
 import { cellName, holds, ItemRows, type Cell } from './grid-item.js';
 import { Names } from './phrases.js';
 import type { GridItem, Mark, Send, Shown } from './protocol.js';
 
 /** Long tests are shown a page at a time, so that an edit costs the same at any length. */
 const PAGE = 60;
+/** The characters of attribute names that fit across the grid. Past that they stand upright. */
+const ACROSS = 42;
 const NO_MARKS: Mark[] = [];
 
 const clamp = (value: number, least: number, most: number): number => Math.max(least, Math.min(most, value));
@@ -60,6 +63,16 @@ function Reading({ item, row, attributes }: { item: GridItem; row: number; attri
   );
 }
 
+/** A distractor's own contribution, or else its item's. */
+function WorthInWords({ of: item, label }: { of?: ItemContribution; label?: string }): JSX.Element | null {
+  if (!item) return null;
+  const distractor = item.distractors.find((one) => one.label === label);
+  const { gain, addsNothing } = distractor ?? item;
+  const subject = distractor ? 'Its coding' : 'The item';
+  if (addsNothing) return <span class="warn">{`${subject} adds nothing. ${addsNothing}`}</span>;
+  return <span class="muted">{`${subject} adds ${decimal(100 * gain, 1)} points to the forecast.`}</span>;
+}
+
 /** Draws an item again only when something of its own has changed. */
 function Item(props: Parameters<typeof ItemRows>[0]): JSX.Element {
   return useMemo(() => <ItemRows {...props} />, Object.values(props));
@@ -108,7 +121,7 @@ export function Grid({ items, shown, send }: { items: GridItem[]; shown: Shown; 
     go({ item, row, column });
   }
 
-  const upright = attributes.length > 6 || attributes.some(({ name }) => name.length > 9);
+  const upright = attributes.reduce((width, { name }) => width + Math.max(3, name.length) + 1, 0) > ACROSS;
   return (
     <>
       <div class="scroll">
@@ -162,7 +175,10 @@ export function Grid({ items, shown, send }: { items: GridItem[]; shown: Shown; 
       </div>
       <footer>
         <p>
-          <Reading item={items[cell.item]} row={cell.row} attributes={attributes} />
+          <Reading item={items[cell.item]} row={cell.row} attributes={attributes} />{' '}
+          {cell.row >= 0 && (
+            <WorthInWords of={worths.get(items[cell.item].id)} label={items[cell.item].rows[cell.row].label} />
+          )}
         </p>
         <p class="legend muted small">
           <span>

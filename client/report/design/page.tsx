@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
 import { Text, TextStyleContext } from '../text.js';
-import { percent, series, some, whole } from '../words.js';
+import { NONE, percent, series, some, whole } from '../words.js';
 import { CoverageView } from './coverage.js';
 import { ForecastView } from './forecast.js';
 import { Gaps } from './gaps.js';
@@ -16,23 +16,27 @@ interface Props {
   send: Send;
 }
 
+type Headline = [words: string, tone?: string];
+
+function gapsHeadline(coverage: Shown['coverage']): Headline {
+  if (!coverage?.attributes.length) return [NONE];
+  const { distinct, profiles } = coverage;
+  if (distinct === profiles) return ['none', 'good'];
+  return [`tells ${whole(distinct)} of ${whole(profiles)} profiles`, 'warn flagged'];
+}
+
 /** Each tab carries its headline, so that an edit's effect is seen from any of them. */
 function Tabs({ shown: { heading, coverage, forecast }, items, tab, open }: Props): JSX.Element {
-  const gaps = coverage !== null && coverage.distinct < coverage.profiles;
-  const tabs: [Tab, string, string, string?][] = [
+  const { value, state } = forecast;
+  const tabs: [Tab, string, ...Headline][] = [
     ['items', 'Items', some(items.length, 'item')],
     ['coverage', 'Coverage', some(heading.attributes.length, 'attribute')],
-    [
-      'gaps',
-      'Gaps',
-      coverage ? `${whole(coverage.distinct)} of ${whole(coverage.profiles)} profiles` : '–',
-      coverage ? (gaps ? 'warn flagged' : 'good') : '',
-    ],
+    ['gaps', 'Gaps', ...gapsHeadline(coverage)],
     [
       'forecast',
       'Forecast',
-      forecast.value ? `${percent(forecast.value.accuracy['mc-npc'])} right` : '–',
-      forecast.state === 'done' ? '' : 'stale',
+      value ? `${percent(value.accuracy['mc-npc'])} right` : NONE,
+      state === 'done' ? '' : 'stale',
     ],
   ];
   function onKeyDown(event: KeyboardEvent): void {

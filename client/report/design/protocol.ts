@@ -18,6 +18,8 @@ export interface GridItem {
   text?: string;
   omit: boolean;
   testlet?: string;
+  /** The testlet's text, on the first of a run of its items. */
+  passage?: string;
   scale?: string[];
   rows: GridRow[];
 }

@@ -19,12 +19,14 @@ let shown: Shown | undefined;
 
 function draw(): void {
   if (!shown) return;
-  editor.setState({ uri: shown.uri, tab, hitRate: shown.hitRate });
   render(<DesignPage shown={shown} items={items} tab={tab} open={open} send={send} />, document.body);
 }
 
+const remember = (): void => editor.setState({ uri: shown?.uri, tab, hitRate: shown?.hitRate });
+
 function open(chosen: Tab): void {
   tab = chosen;
+  remember();
   draw();
 }
 
@@ -32,6 +34,7 @@ function open(chosen: Tab): void {
 addEventListener('message', ({ data: { splice, ...parts } }: MessageEvent<ToDesign>) => {
   if (splice) items = [...items.slice(0, splice.head), ...splice.items, ...items.slice(items.length - splice.tail)];
   if (shown || parts.uri) shown = { ...shown, ...parts } as Shown;
+  if (parts.uri || parts.hitRate) remember();
   draw();
 });
 
