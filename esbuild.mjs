@@ -16,6 +16,7 @@ await Promise.all([
       cli: 'client/cli/main.ts',
       worker: 'server/runner/worker.ts',
       library: 'server/engine/index.ts',
+      node: 'server/runner/index.ts',
     },
     platform: 'node',
     target: 'node20',
@@ -40,5 +41,5 @@ await Promise.all([
 
 if (outdir === 'dist') {
   const tsc = join('node_modules', 'typescript', 'bin', 'tsc');
-  execFileSync(process.execPath, [tsc, '-p', 'server/engine/tsconfig.json'], { stdio: 'inherit' });
+  execFileSync(process.execPath, [tsc, '-p', 'server/tsconfig.json'], { stdio: 'inherit' });
 }

@@ -27,9 +27,9 @@ export const threadsOption = (): Option =>
     wholeNumber(1, 256),
   );
 
-export const readsTest = (command: Command): Command =>
+export const readsTest = (command: Command, file = 'the .qmc test'): Command =>
   command
-    .argument('<file>', 'the .qmc test')
+    .argument('<file>', file)
     .option('--stdin', 'take the text of <file> from standard input, as editors do for unsaved changes')
     .option('--within <folder>', 'read no linked file outside this folder (repeatable)', collect);
 

@@ -1,10 +1,11 @@
-import { dirname, extname, resolve } from 'node:path';
+import { extname } from 'node:path';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { DISTRIBUTIONS, ESTIMATORS } from '../../server/engine/analysis/settings.js';
 import { UsageError } from '../../server/engine/errors.js';
 import type { Context } from '../../server/engine/numeric/threads.js';
 import type { Responses } from '../../server/engine/responses/coded.js';
 import { listed } from '../../server/engine/wording.js';
+import { linkedPath, loadResponses } from '../../server/runner/responses.js';
 import { guardOutput } from '../../server/runner/output.js';
 import type { Test } from '../../server/engine/qmatrix/test.js';
 import { collect, contextOf, readsTest, threadsOption, wholeNumber, type TestOptions } from './door.js';
@@ -58,7 +59,7 @@ export const commaList = (text: string): string[] =>
 /** The test and every response file that it or the call names: no output may replace one. */
 export const inputPaths = (file: string, test: Test, responses: string[] = []): string[] => [
   file,
-  ...test.links.map(({ path }) => resolve(dirname(file), path)),
+  ...test.links.map((link) => linkedPath(file, link)),
   ...responses,
 ];
 
@@ -74,7 +75,6 @@ export async function prepare(
     guardOutput(out, inputPaths(file, test, paths));
   }
   const context = contextOf(threads);
-  const { loadResponses } = await import('../../server/runner/responses.js');
   return { responses: await loadResponses(test, file, { paths, within, progress: context.progress }), context };
 }
 

@@ -1,10 +1,18 @@
+export { check, fix, format, type CheckDiagnostic, type CheckResult } from './analysis/check.js';
+export type { CompareSettings } from './analysis/compare.js';
 export type { Request } from './analysis/estimate.js';
 export { suitableMethods, type MethodGuide } from './analysis/methods.js';
 export type * from './analysis/result.js';
 export { parseSaved, type Saved } from './analysis/saved.js';
 export { METHODS, type Distribution, type Estimator, type FitSettings, type Method } from './analysis/settings.js';
 export type { SimulationSettings } from './analysis/simulate.js';
+export type { Forecast, ForecastSettings } from './design/forecast.js';
+export type { Repair, RepairStep } from './design/repair.js';
 export { InputError, UsageError, type Problem } from './errors.js';
+export type { Exported } from './exchange/export.js';
+export type { ExportFormat } from './exchange/formats.js';
+export { importBank, type Imported } from './exchange/import.js';
+export { KeysNeeded } from './exchange/matrix/keys.js';
 export { parseTest } from './language/parse-test.js';
 export { printTest } from './language/print.js';
 export * from './library.js';
@@ -15,3 +23,5 @@ export type { Attribute, ChoiceItem, Form, Item, Option, Scale, ScoredItem, Test
 export type { Account } from './responses/account.js';
 export type { Responses } from './responses/coded.js';
 export { codeResponses, type ResponseSource } from './responses/read.js';
+export type { Review, Suggestion } from './review/result.js';
+export type { Study, StudyCell } from './study/result.js';

@@ -35,6 +35,10 @@ export const hashOf = (content: string | Uint8Array): string => createHash('sha2
 
 /** Links are followed, so both must exist. */
 export function isInside(folder: string, path: string): boolean {
-  const steps = relative(realpathSync(folder), realpathSync(path));
-  return steps.split(sep)[0] !== '..' && !isAbsolute(steps);
+  try {
+    const steps = relative(realpathSync(folder), realpathSync(path));
+    return steps.split(sep)[0] !== '..' && !isAbsolute(steps);
+  } catch (error) {
+    throw fileError(error, path);
+  }
 }

@@ -1,6 +1,6 @@
 import { InputError } from '../errors.js';
 import { NO_PROFILE, SLOTS, type Classification } from '../estimation/classification.js';
-import type { ModelFit } from '../estimation/fitted.js';
+import type { FittedItem, ModelFit } from '../estimation/fitted.js';
 import { estimatedAccuracy } from '../evaluation/accuracy.js';
 import { findDif } from '../evaluation/dif.js';
 import { asObserved, idealItems } from '../evaluation/ideal-items.js';
@@ -18,7 +18,7 @@ import { VERSION } from '../version.js';
 import { cautions } from './cautions.js';
 import { estimate, type Estimate, type Request } from './estimate.js';
 import { examineeRows } from './examinees.js';
-import { completenessOfEstimate } from './identified.js';
+import { completenessUnder } from './identified.js';
 import type { FitResult, FitStatistics, ItemResult, LazyResult, Source } from './result.js';
 
 /** What only the door knows. */
@@ -65,7 +65,7 @@ export function fitResponses(
   context.progress({ message: 'Summarising' });
   const attributes = test.attributes.map(({ name }) => name);
   const classified = { ...classification, ...verdictsOf(classification, attributes.length) };
-  const { items, lz } = evaluateItems(test, responses, evidence, found);
+  const { items, grouped, lz } = evaluateItems(test, responses, evidence, found);
   const { summary, warnings: ofSummary } = summarise(test, responses, classified);
   const { warnings: ofFit, ...statistics } = statisticsOf(test, evidence, found);
   if (fit) context.progress({ message: 'Standard errors' });
@@ -92,7 +92,7 @@ export function fitResponses(
       testlets: test.testlets.map(({ name, text }) => ({ name, text })),
       images: provenance.images,
     },
-    completeness: completenessOfEstimate(test, found),
+    completeness: completenessUnder(test, grouped),
     accounts: responses.accounts,
     summary,
     items,
@@ -119,7 +119,7 @@ function evaluateItems(
   responses: Responses,
   evidence: Matrix,
   found: Estimate,
-): { items: ItemResult[]; lz: Float32Array } {
+): { items: ItemResult[]; grouped: FittedItem[]; lz: Float32Array } {
   const items = analysedItems(test);
   const strata = strataOf(found.classification.profiles, test.attributes.length);
   const ideal = found.fit ? undefined : idealItems(test, found.settings.method);
@@ -137,6 +137,7 @@ function evaluateItems(
       groups.map((group, i) => (occasions?.[i] === occasions?.at(-1) ? group : '')),
     );
   return {
+    grouped,
     lz: personFit(ideal?.map((item, j) => asObserved(item, tallies[j])) ?? grouped, responses, strata),
     items: items.map((item, j) => ({
       ...describeItem(item, counts.subarray(j * SLOTS, (j + 1) * SLOTS), test.attributes.length),

@@ -4,11 +4,12 @@ import { DEFAULT_SEED, randomStream } from '../numeric/random.js';
 import { toBits } from '../qmatrix/mask.js';
 import { analysedItems, labelsOf, type Test } from '../qmatrix/test.js';
 import { BLANK } from '../responses/coded.js';
-import { drawProfiles, drawResponses } from '../simulation/draw.js';
+import { drawResponses, leaveBlank } from '../simulation/draw.js';
+import { plausibleModel } from '../simulation/generating.js';
 import { hitRateModel } from '../simulation/hit-rate.js';
-import { drawCorrelated } from '../simulation/population.js';
+import { correlatedShares } from '../simulation/population.js';
 import { figure } from '../wording.js';
-import { flagOf, resolveSettings } from './methods.js';
+import { flagOf, isParametric, resolveSettings } from './methods.js';
 import type { Method } from './settings.js';
 
 export interface SimulationSettings {
@@ -35,12 +36,16 @@ export interface Simulation {
 }
 
 export function simulateTest(test: Test, settings: SimulationSettings): Simulation {
-  const { examinees, hitRate, correlation, blanks = 0, groups, seed = DEFAULT_SEED } = settings;
+  const { examinees, hitRate, testletVariance, correlation, blanks = 0, groups, seed = DEFAULT_SEED } = settings;
   if (!Number.isInteger(examinees) || examinees < 1) throw new UsageError('--examinees must be a whole number from 1.');
   for (const name of ['hitRate', 'correlation', 'blanks'] as const)
     if (!((settings[name] ?? 0) >= 0 && (settings[name] ?? 0) <= 1))
       throw new UsageError(`${flagOf(name)} must be from 0 to 1.`);
-  resolveSettings(test, { method: settings.method, seed });
+  const { method } = resolveSettings(test, { method: settings.method, seed });
+  if (isParametric(method) && (hitRate === 0 || hitRate === 1))
+    throw new UsageError(`--hit-rate must lie between 0 and 1 under ${method}.`);
+  if (testletVariance !== undefined && !(method === 'mc-cdt' && testletVariance >= 0))
+    throw new UsageError('--testlet-variance goes only with --method mc-cdt, and is never negative.');
   const items = analysedItems(test);
   if (examinees * items.length > LIMITS.cells)
     throw new InputError(
@@ -48,14 +53,14 @@ export function simulateTest(test: Test, settings: SimulationSettings): Simulati
     );
 
   const random = randomStream(seed);
-  const model = hitRateModel(test, hitRate);
+  const model = isParametric(method)
+    ? plausibleModel(test, { method, profiles: 'uniform' }, { hitRate, testletVariance })
+    : hitRateModel(test, hitRate);
   const mastery = test.attributes.map(() => 0.5);
-  const profiles =
-    correlation === undefined
-      ? drawProfiles(model, examinees, random)
-      : drawCorrelated(test.attributes, { correlation, mastery }, examinees, random);
-  const { codes } = drawResponses(model, profiles, random);
-  if (blanks) for (let at = 0; at < codes.length; at++) if (random() < blanks) codes[at] = BLANK;
+  const weights = correlation === undefined ? model.weights : correlatedShares(test.attributes, correlation, mastery);
+  const drawn = drawResponses({ ...model, weights }, examinees, random);
+  const { codes, profiles } = drawn;
+  leaveBlank(drawn, blanks, random);
 
   const labels = items.map(labelsOf);
   const idOf = (i: number): string => `s${String(i + 1).padStart(String(examinees).length, '0')}`;

@@ -32,6 +32,8 @@ export interface ModelFit extends Pick<FitStatistics, 'converged' | 'iterations'
   parameterCount: number;
   /** For each item, group × outcome: the examinees' answers shared out by their posteriors. */
   counts: Float64Array[];
+  /** The estimates alone. */
+  estimates: () => Omit<Parameter, 'se'>[];
   /** Estimates with standard errors, which are computed only when asked for, and the reasons for any null. */
   parameters(): { parameters: Parameter[]; warnings: string[] };
   /** Plain JSON from which the same model can be rebuilt. */

@@ -1,6 +1,6 @@
 import type { FittedItem, FittedModel } from '../estimation/fitted.js';
 import { drawIndex, type Random } from '../numeric/random.js';
-import { sharedBytes, type Matrix } from '../responses/coded.js';
+import { BLANK, sharedBytes, type Matrix } from '../responses/coded.js';
 
 export interface Drawn extends Matrix {
   /** The true profile of each examinee. */
@@ -59,4 +59,9 @@ function categoriesByOutcome({ outcomes, groups, probabilities }: FittedItem): n
   return Array.from({ length: probabilities.length / groups.length }, (_, outcome) =>
     [...outcomes.keys()].filter((category) => outcomes[category] === outcome),
   );
+}
+
+/** Leaves that share of the answers blank, at random. */
+export function leaveBlank({ codes }: Matrix, share: number, random: Random): void {
+  if (share) for (let at = 0; at < codes.length; at++) if (random() < share) codes[at] = BLANK;
 }

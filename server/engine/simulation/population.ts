@@ -1,33 +1,44 @@
+import normalCdf from '@stdlib/stats-base-dists-normal-cdf';
 import normalQuantile from '@stdlib/stats-base-dists-normal-quantile';
-import { randomNormal } from 'd3-random';
-import type { Random } from '../numeric/random.js';
-import { membersOf } from '../qmatrix/mask.js';
-import { closure } from '../qmatrix/profiles.js';
+import { closure, permittedProfiles } from '../qmatrix/profiles.js';
 import type { Attribute } from '../qmatrix/test.js';
 
-/** Attributes as thresholds on normal traits with one correlation between each two. */
-export interface Thresholds {
-  correlation: number;
-  /** The share who pass each attribute's threshold. */
-  mastery: readonly number[];
-}
+/** The common factor is summed over an even grid of this many points, out to five standard deviations. */
+const NODES = 101;
 
-/** Whoever lacks a prerequisite lacks what needs it. */
-export function drawCorrelated(
+/**
+ * The share of each permitted profile when attributes are thresholds on normal traits, with one correlation between
+ * each two. `mastery` is the share who pass each threshold. Whoever lacks a prerequisite lacks what needs it.
+ */
+export function correlatedShares(
   attributes: readonly Attribute[],
-  { correlation, mastery }: Thresholds,
-  examinees: number,
-  random: Random,
-): Int32Array {
-  const normal = randomNormal.source(random)();
-  const thresholds = mastery.map((share) => normalQuantile(1 - share, 0, 1));
+  correlation: number,
+  mastery: readonly number[],
+): Float64Array {
+  const passed = new Float64Array(1 << attributes.length);
+  const atNode = new Float64Array(passed.length);
+  for (let node = 0; node < NODES; node++) {
+    const common = (10 * node) / (NODES - 1) - 5;
+    atNode[0] = Math.exp((-common * common) / 2);
+    mastery.forEach((share, k) => {
+      const chance = normalCdf(
+        normalQuantile(share, 0, 1),
+        -Math.sqrt(correlation) * common,
+        Math.sqrt(1 - correlation),
+      );
+      for (let mask = 0; mask < 1 << k; mask++) {
+        atNode[mask | (1 << k)] = atNode[mask] * chance;
+        atNode[mask] *= 1 - chance;
+      }
+    });
+    for (let mask = 0; mask < passed.length; mask++) passed[mask] += atNode[mask];
+  }
+
   const needed = attributes.map((_, k) => closure(1 << k, attributes));
-  return new Int32Array(examinees).map(() => {
-    const common = Math.sqrt(correlation) * normal();
-    const passed = thresholds.reduce(
-      (mask, threshold, k) => mask | (+(common + Math.sqrt(1 - correlation) * normal() >= threshold) << k),
-      0,
-    );
-    return membersOf(passed).reduce((profile, k) => (needed[k] & ~passed ? profile : profile | (1 << k)), 0);
-  });
+  const held = new Float64Array(passed.length);
+  passed.forEach(
+    (weight, mask) => (held[needed.reduce((profile, own) => (own & ~mask ? profile : profile | own), 0)] += weight),
+  );
+  const total = passed.reduce((a, b) => a + b);
+  return Float64Array.from(permittedProfiles(attributes), (profile) => held[profile] / total);
 }
