@@ -1,5 +1,4 @@
-import { realpathSync } from 'node:fs';
-import { dirname, isAbsolute, join, resolve, sep } from 'node:path';
+import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { InputError } from '../engine/errors.js';
 import type { Progress } from '../engine/numeric/threads.js';
 import type { Link } from '../engine/qmatrix/link.js';
@@ -8,7 +7,7 @@ import type { Responses } from '../engine/responses/coded.js';
 import { noteRefusal, type Inspection } from '../engine/responses/inspection.js';
 import { pool, PoolMismatch, type Part } from '../engine/responses/pool.js';
 import { readFile } from '../engine/responses/read.js';
-import { fileError } from './files.js';
+import { fileError, isInside } from './files.js';
 import { withTables } from './tables.js';
 
 export interface LoadOptions {
@@ -41,13 +40,11 @@ function targetsOf(test: Test, testPath: string, paths: readonly string[] = []):
   });
 }
 
-const isInside = (folder: string, path: string): boolean => `${path}${sep}`.startsWith(join(realpathSync(folder), sep));
-
 function refuseOutside(path: string, within: readonly string[]): void {
   try {
     // Merely resolving a network path would contact its host.
     const remote = /^[/\\]{2}/.test(path) && !within.some((folder) => resolve(path).startsWith(resolve(folder)));
-    if (!remote && within.some((folder) => isInside(folder, realpathSync(path)))) return;
+    if (!remote && within.some((folder) => isInside(folder, path))) return;
   } catch (error) {
     throw fileError(error, path);
   }

@@ -2,9 +2,10 @@
 import { counted, listed } from '../wording.js';
 import type { Account } from './account.js';
 import type { Slot } from './collect.js';
-import type { Coded, Interpretation, Source } from './interpret.js';
+import type { Coded } from './encode.js';
+import type { Interpretation, Source } from './interpret.js';
 import { columnsNamed } from './job.js';
-import type { Reading } from './readings.js';
+import type { Reading } from './strands.js';
 import { groupBy, shown } from './spelling.js';
 
 const MATCHES: Record<Slot['by'], string> = {
@@ -24,7 +25,7 @@ const READINGS: Record<Reading['name'], string> = {
 };
 const UNUSED = { score: 'a score', key: 'a key that was not needed', other: 'about a question, but not its answer' };
 
-function columnsOf({ job, layout, collected }: Source, { strands }: Interpretation): Account['columns'] {
+function columnsOf({ job, layout, collected }: Source, { answers, keys }: Interpretation): Account['columns'] {
   const { headers, roles, pairs, headerLine } = layout;
   const ignored = new Set(job.link.ignore?.flatMap((name) => columnsNamed(headers, name)));
   const columns = headers.map((header, column): Account['columns'][number] => {
@@ -47,21 +48,22 @@ function columnsOf({ job, layout, collected }: Source, { strands }: Interpretati
     columns[column].note = 'another id, used only where the first is empty';
   for (const column of roles.name) give(column, 'name');
   for (const column of roles.ids[0] ?? []) give(column, 'id');
-  for (const { item, answer, key } of pairs) {
+  for (const { item, answer, key, tick } of pairs) {
+    give(tick, 'item', { note: 'says whether the option was chosen' });
     give(item, 'item', { note: 'names the question' });
     give(answer, 'item', { note: 'holds the answer' });
     give(key, 'key');
   }
-  const placed = groupBy(strands, ({ slot }) => slot);
+  const placed = groupBy([...answers, ...keys.filter(({ slot }) => slot.key)], ({ slot }) => slot);
   for (const slot of pairs.length ? [] : collected.slots) {
     const own = placed.get(slot) ?? [];
     const ids = [...new Set(own.map(({ item }) => item.id))];
     const note =
       ids.length > 1
-        ? `${MATCHES[slot.by]}: ${listed(own.filter(({ key }) => key === slot.key).map(({ item, sitting }) => `${item.id} in ${sitting.form?.name ?? 'the written order'}`))}`
+        ? `${MATCHES[slot.by]}: ${listed(own.map(({ item, sitting }) => `${item.id} in ${sitting.form?.name ?? 'the written order'}`))}`
         : MATCHES[slot.by];
     if (own.length) give(slot.column, slot.key ? 'key' : 'item', { item: ids.length > 1 ? undefined : ids[0], note });
-    else if (!slot.item) columns[slot.column].note = 'no item that is analysed has its number';
+    else if (!slot.item && !slot.key) columns[slot.column].note = 'no item that is analysed has its number';
   }
   return columns;
 }
@@ -74,8 +76,7 @@ export function accountOf(
 ): Account {
   const { job, layout, collected } = source;
   const { headers, headerLine, roles, notes, kind, table } = layout;
-  const { strands, readings, spare } = interpretation;
-  const answers = strands.filter(({ key }) => !key);
+  const { answers, keys, readings, spare } = interpretation;
   const each = <Thing>(things: Thing[]): Thing[] => [...new Set(things)];
   const id = roles.ids[0]?.map((column) => shown(headers[column]));
   const decisions = [
@@ -86,7 +87,7 @@ export function accountOf(
       : 'No column identifies students, so they are numbered from 1.',
     `Questions were matched to ${counted(each(answers.map(({ item }) => item)).length, 'item')} ${listed(each(answers.map(({ slot }) => MATCHES[slot.by])))}.`,
     `Cells were matched to options ${listed(each(answers.map((strand) => READINGS[readings.get(strand)!.name])))}.`,
-    strands.length > answers.length && "The file's own key agrees with the stars.",
+    keys.length > 0 && "The file's own key agrees with the stars.",
   ];
   const strangers = [...collected.strangers, ...spare.map(({ header }) => header)];
   const silent = answers

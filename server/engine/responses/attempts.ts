@@ -12,7 +12,7 @@ import { IdIndex } from './tokens.js';
  * Picks the attempt that counts from one student's moments, or none where they do not order the attempts.
  * `all` are the column's values, which may show whether the day or the month comes first.
  */
-export function chosenAttempt(
+export function attemptChooser(
   { link }: Job,
   { roles }: Layout,
   all: readonly string[],
@@ -88,7 +88,7 @@ export function countedEntries(job: Job, layout: Layout, roster: Roster): Int32A
       `\`attempt ${which}\` has no effect, since ${roles.guessed ? 'no column is named as the id' : 'no column numbers or dates the attempts'}.`,
     );
   const repeats = repeatedIds(roster);
-  const choose = ordered && repeats.length ? chosenAttempt(job, layout, moments) : undefined;
+  const choose = ordered && repeats.length ? attemptChooser(job, layout, moments) : undefined;
   const [retaken, repeated]: string[][] = [[], []];
   for (const entries of repeats) {
     for (const own of choose ? people(roster, entries).filter(({ length }) => length > 1) : []) {
@@ -113,9 +113,9 @@ export function countedEntries(job: Job, layout: Layout, roster: Roster): Int32A
     notes.notices.push(
       `${counted(repeated.length, 'id is', 'ids are')} repeated (${listed(repeated)}). Every row is kept as a student.`,
     );
-  if (roster.unfinished.size) {
-    for (const id of ids) roster.unfinished.delete(id);
-    const absent = [...roster.unfinished].map((id) => id || 'no id');
+  if (roster.screen.unfinished.size) {
+    for (const id of ids) roster.screen.unfinished.delete(id);
+    const absent = [...roster.screen.unfinished].map((id) => id || 'no id');
     if (absent.length)
       notes.notices.push(
         `${counted(absent.length, 'student has', 'students have')} no finished attempt (${listed(absent)}) and ${absent.length > 1 ? 'were' : 'was'} left out.`,

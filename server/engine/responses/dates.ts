@@ -14,8 +14,7 @@ export function momentOf(cell: string, dayFirst: boolean): number {
     if (first.length < 4) [first, second, third] = dayFirst ? [third, second, first] : [third, first, second];
     if (+second > 12) return NaN;
     date = `${first.padStart(4, '20')}/${second}/${third}`;
-  } else if (/^\d\d?:\d\d/.test(text)) [date, time] = ['2000/1/1', text];
-  else if (MONTHS.some((month) => text.toLowerCase().includes(month))) [date, time] = [text.replace(' at ', ' '), ''];
+  } else if (MONTHS.some((month) => text.toLowerCase().includes(month))) [date, time] = [text.replace(' at ', ' '), ''];
   else return NaN;
   const moment = `${date} ${time}`.replace(/([ap])\.m\./i, '$1m').trim();
   // Without a zone the machine's own would be used, and its summer time could swap two attempts.

@@ -1,12 +1,14 @@
 import Papa from 'papaparse';
 import { InputError } from '../errors.js';
 import { figure } from '../wording.js';
+import { groupBy } from './spelling.js';
 import type { Table } from './table.js';
 
 const DELIMITERS = ['\t', ',', ';', '|'];
 const SEPARATOR_LINE = /^"?sep=(.)"?\n/i;
 /** Rows die young when chunks are this small, which spares the garbage collector. */
 export const CHUNK = 1 << 15;
+const DOS_END = '\x1a';
 const LONGEST_ROW = 10_000_000;
 
 interface Parsed {
@@ -18,17 +20,21 @@ interface Parsed {
 const parse = (text: string, delimiter: string, more: boolean): Parsed =>
   new Papa.Parser({ delimiter, newline: '\n' }).parse(text, 0, more) as Parsed;
 
-/** The delimiter that gives the most rows one width. Papa's own guess is misled by titles and decimal commas. */
+/** The delimiter that gives the largest share of rows one width. Papa's own guess is misled by titles and decimal commas. */
 function delimiterOf(opening: string): string {
   // A space before a quote would hide the quote, so there it counts as a part of the delimiter.
   const spaced = [', ', '; '].filter((delimiter) => opening.includes(`${delimiter}"`));
-  let best = { delimiter: ',', rows: 0, width: 0 };
-  for (const delimiter of [...spaced, ...DELIMITERS].filter((candidate) => opening.includes(candidate))) {
-    const counts = new Map<number, number>();
-    for (const { length } of parse(opening, delimiter, false).data) counts.set(length, (counts.get(length) ?? 0) + 1);
-    for (const [width, rows] of counts) {
+  const quotedWords = /^"[^"\n]*" "/.test(opening) ? [' '] : [];
+  let best = { delimiter: ',', share: 0, width: 0 };
+  for (const delimiter of [...spaced, ...DELIMITERS, ...quotedWords].filter((candidate) =>
+    opening.includes(candidate),
+  )) {
+    const { data, errors } = parse(opening, delimiter, false);
+    const rows = data.filter((row) => row.length > 1 || row[0]);
+    for (const [width, { length }] of groupBy(rows, (row) => row.length)) {
+      const share = length / (rows.length + errors.length);
       const wider = width > best.width && !best.delimiter.startsWith(delimiter);
-      if (width > 1 && (rows > best.rows || (rows === best.rows && wider))) best = { delimiter, rows, width };
+      if (width > 1 && (share > best.share || (share === best.share && wider))) best = { delimiter, share, width };
     }
   }
   return best.delimiter;
@@ -72,6 +78,8 @@ function* batchesOf(chunks: Iterable<string>, take: (text: string, more: boolean
     return data;
   }
   for (const chunk of evenLines(chunks)) if ((pending += chunk).length > wanted) yield next(true);
+  // Old scanners end a file with Ctrl-Z.
+  pending = pending.replace(DOS_END, '').replace(/\n$/, '');
   if (pending) yield next(false);
 }
 
@@ -88,7 +96,10 @@ export function delimitedTable(chunks: () => Iterable<string>): Table {
     if ((opening += chunk).length > LONGEST_ROW || (opening.length >= CHUNK && opening.split('\n', 9).length > 8))
       break;
   const declared = SEPARATOR_LINE.exec(opening);
-  const delimiter = declared?.[1] ?? delimiterOf(opening);
+  // The opening's last line may be cut short.
+  const delimiter =
+    declared?.[1] ??
+    delimiterOf(opening.length < CHUNK ? opening : opening.slice(0, opening.lastIndexOf('\n') + 1 || undefined));
   return {
     *batches() {
       let first = Boolean(declared);

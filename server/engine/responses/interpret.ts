@@ -1,34 +1,16 @@
-// From tokens to codes: every value is an option or a blank, and the file's own key agrees with the stars.
-import { InputError } from '../errors.js';
-import { analysedItems, labelsOf, type Item } from '../qmatrix/test.js';
-import { counted, listed } from '../wording.js';
-import type { Account } from './account.js';
-import { ABSENT, BLANK, sharedBytes } from './coded.js';
+// What each column's values mean: every one is an option or a blank, and the file's own key agrees with the stars.
+import { labelsOf } from '../qmatrix/test.js';
+import { listed } from '../wording.js';
 import type { Collected, Slot } from './collect.js';
 import { filled, nameOf, type Job } from './job.js';
 import type { Layout } from './layout.js';
 import { marksIn } from './options.js';
-import { numberInId } from './questions.js';
-import { meaningOf, readingsOf, type Reading, type Strand } from './readings.js';
-import { Mismatch, undecided, type Place } from './refusal.js';
-import { groupBy, shown } from './spelling.js';
+import { readingsOf } from './readings.js';
+import { Mismatch, undecided, type Place, type Way } from './refusal.js';
+import { numberInId, shown } from './spelling.js';
+import { BY_LETTER, BY_NUMBER, LABELS, TEXTS, Trials, type Reading, type Strand } from './strands.js';
 import { OVERFLOW } from './tokens.js';
 import { formHint, formWays, placer, type Sitting } from './versions.js';
-
-interface Placed extends Strand {
-  slot: Slot;
-  sitting: Sitting;
-  key: boolean;
-  /** The token of each value. */
-  tokens: number[];
-}
-
-export interface Interpretation {
-  strands: Placed[];
-  readings: Map<Strand, Reading>;
-  /** Columns with answers to no item of the test. */
-  spare: Slot[];
-}
 
 export interface Source {
   job: Job;
@@ -36,11 +18,22 @@ export interface Source {
   collected: Collected;
 }
 
-function valuesOf(
-  { layout, collected }: Source,
-  { tokens, column }: Slot,
-  entries: Int32Array | number[],
-): Pick<Placed, 'values' | 'tokens'> {
+export interface Placed extends Strand {
+  slot: Slot;
+  sitting: Sitting;
+}
+
+export interface Interpretation {
+  answers: Placed[];
+  /** The file's own, from columns or from rows. */
+  keys: Placed[];
+  /** Columns with answers to no item of the test. */
+  spare: Slot[];
+  readings: Map<Strand, Reading>;
+  trials: Trials;
+}
+
+function valuesOf({ layout, collected }: Source, { tokens, column }: Slot, entries: Int32Array): Strand['values'] {
   const { cells } = tokens;
   const counts = new Int32Array(OVERFLOW + 1);
   for (let at = 0; at < entries.length; at++) counts[cells[entries[at]]]++;
@@ -51,103 +44,93 @@ function valuesOf(
         : collected.roster.lines[entries.find((entry) => cells[entry] === token)!],
     column: column + 1,
   });
+  const examples = (): string => listed(tokens.values.slice(-3).map(shown));
   if (counts[OVERFLOW])
     throw new Mismatch({
       ...place(OVERFLOW),
-      message: `This column has more than 250 different values, such as ${listed(tokens.values.slice(-3).map(shown))}, so it does not hold an item's options.`,
+      message: `This column has more than 250 different values, such as ${examples()}, so it does not hold an item's options.`,
     });
-  const seen = [...tokens.values.keys()].filter((token) => counts[token]);
-  return {
-    tokens: seen,
-    values: seen.map((token) => ({ value: tokens.values[token], count: counts[token], place: () => place(token) })),
-  };
-}
-
-function checkKeys({ job }: Source, { strands, readings }: Interpretation): void {
-  const wrong = strands.flatMap((strand) => {
-    const { item, key, values } = strand;
-    if (!key || item.kind !== 'choice') return [];
-    const lookup = readings.get(strand)!.lookup(strand);
-    return values.flatMap(({ value, place }) => {
-      const meaning = meaningOf(job, strand, lookup, value);
-      const marks = typeof meaning === 'number' ? [meaning] : (marksIn(value, lookup) ?? []);
-      const stars = listed(item.options.filter((option) => option.key).map(({ label }) => label));
-      return marks.every((mark) => item.options[mark].key)
-        ? []
-        : [
-            {
-              strand,
-              place,
-              said: `${listed(marks.map((mark) => item.options[mark].label))} for ${item.id}, where the test stars ${stars}`,
-            },
-          ];
-    });
-  });
-  if (!wrong.length) return;
-  const [{ strand, place }] = wrong;
-  const { form } = strand.sitting;
-  throw undecided(
-    {
-      ...place(),
-      message: `The file's own key contradicts the test${form ? `'s form ${form.name}` : ''}: it has ${wrong
-        .slice(0, 3)
-        .map(({ said }) => said)
-        .join(
-          '; ',
-        )}${wrong.length > 3 ? `; and ${wrong.length - 3} more` : ''}. If this is another version, declare its order in a form, as in ${formHint(job.test, form?.name ?? 'B')}. Otherwise correct the star.`,
-    },
-    [
-      ...formWays(job.test).filter(({ clauses }) => clauses.form !== form?.name && job.link.forms === undefined),
-      ...(wrong.every((other) => other.strand.slot.key) && wrong.length < 4
-        ? [
-            {
-              description: "The stars are right, and the file's key is not",
-              clauses: { ignore: [...new Set(wrong.map((other) => other.strand.slot.header))] },
-            },
-          ]
-        : []),
-    ],
+  return tokens.values.flatMap((value, token) =>
+    counts[token] ? [{ value, token, count: counts[token], place: () => place(token) }] : [],
   );
 }
 
-/** Questions beyond the test's shift every number after them, unless something shows that the numbers are right. */
-function checkSpare({ job, layout }: Source, { strands, readings, spare }: Interpretation): void {
+function ignoreWay({ headers, pairs }: Layout, description: string, slots: readonly Slot[]): Way {
+  const names = slots.map(({ column, header, key }) => (pairs.length && !key ? header : nameOf(headers, column)));
+  return { description, clauses: { ignore: [...new Set(names)] } };
+}
+
+function checkKeys({ job, layout }: Source, { answers, keys, readings, trials }: Interpretation): void {
+  const readingOf = new Map(answers.map((strand) => [strand.item, readings.get(strand)!]));
+  const wrong = keys.flatMap((strand) => {
+    const { item } = strand;
+    if (item.kind !== 'choice') return [];
+    // A key may be written otherwise than the answers: a letter beside their texts.
+    const reading =
+      [readingOf.get(item) ?? LABELS, LABELS, TEXTS, BY_LETTER, BY_NUMBER].find((candidate) =>
+        trials.fits([strand], candidate),
+      ) ?? LABELS;
+    const meanings = trials.meanings(strand, reading);
+    const stars = listed(item.options.filter(({ key }) => key).map(({ label }) => label));
+    return strand.values.flatMap(({ value, place }, at) => {
+      const meaning = meanings[at];
+      const marks = typeof meaning === 'number' ? [meaning] : (marksIn(value, reading.lookup(strand)) ?? []);
+      if (meaning !== undefined && marks.every((mark) => item.options[mark].key)) return [];
+      const said = listed(marks.map((mark) => item.options[mark].label)) || shown(value);
+      return [{ strand, place, said: `${said} for ${item.id}, where the test stars ${stars}` }];
+    });
+  });
+  if (!wrong.length) return;
+  const { form } = wrong[0].strand.sitting;
+  const slots = wrong.map(({ strand }) => strand.slot);
+  const ways = formWays(job.test).filter(({ clauses }) => clauses.form !== form?.name && job.link.forms === undefined);
+  // A few slips in a key are believable. Many are another version.
+  if (slots.every(({ key }) => key) && 4 * slots.length <= keys.length)
+    ways.push(ignoreWay(layout, "The stars are right, and the file's key is not", slots));
+  const said =
+    wrong
+      .slice(0, 3)
+      .map((other) => other.said)
+      .join('; ') + (wrong.length > 3 ? `; and ${wrong.length - 3} more` : '');
+  throw undecided(
+    {
+      ...wrong[0].place(),
+      message: `The file's own key contradicts the test${form ? `'s form ${form.name}` : ''}: it has ${said}. If this is another version, declare its order in a form, as in ${formHint(job.test, form?.name ?? 'B')}. Otherwise correct the star.`,
+    },
+    ways,
+  );
+}
+
+/** A question beyond the test's may have shifted the numbers after it, unless something shows that they are right. */
+function checkSpare({ job, layout }: Source, { answers, keys, readings, spare }: Interpretation): void {
   if (!spare.length) return;
-  const numbered = strands.filter(({ slot }) => !slot.item);
-  const proven =
-    job.link.match !== undefined ||
-    (spare.every(({ number }) => number !== 0) &&
-      (numbered.some(({ key }) => key) ||
-        numbered.every((strand) => readings.get(strand)!.name === 'texts') ||
-        numbered.every(({ item, slot }) => numberInId(item.id) === slot.number)));
+  const numbered = answers.filter(({ slot }) => !slot.item);
+  const confirmed =
+    keys.length > 0 ||
+    numbered.every((strand) => readings.get(strand) === TEXTS) ||
+    numbered.every(({ item, slot }) => numberInId(item.id) === slot.number);
+  if (!spare.some(({ item }) => item) && (job.link.match || (confirmed && spare.every(({ number }) => number !== 0))))
+    return;
   const headers = listed(spare.map(({ header }) => shown(header)));
-  if (!proven || spare.some(({ item }) => item))
-    throw undecided(
-      {
-        line: layout.headerLine || undefined,
-        column: spare[0].column + 1,
-        message: `The file has answers under ${headers}, for which the ${strands[0]?.sitting.form ? 'form' : 'test'} has no item, so the others may be out of step too. Keep a dropped item's place with \`item ID omit\`.`,
-      },
-      [
-        {
-          description: 'Leave them out',
-          clauses: {
-            ignore: spare.map(({ column, header }) => (layout.pairs.length ? header : nameOf(layout.headers, column))),
-          },
-        },
-      ],
-    );
+  throw undecided(
+    {
+      line: layout.headerLine || undefined,
+      column: spare[0].column + 1,
+      message: `The file has answers under ${headers}, for which the ${answers[0]?.sitting.form ? 'form' : 'test'} has no item, so the others may be out of step too. Keep a dropped item's place with \`item ID omit\`.`,
+    },
+    [ignoreWay(layout, 'Leave them out', spare)],
+  );
 }
 
 function interpretAs(source: Source, sittings: readonly Sitting[], byNumber: boolean): Interpretation {
   const { job, layout, collected } = source;
-  const strands: Placed[] = [];
+  const [answers, keys]: Placed[][] = [[], []];
   const spare = new Set<Slot>();
+  const linked = new Set(collected.slots.filter(({ by }) => by === 'link').map(({ item }) => item));
   for (const sitting of sittings) {
-    const { form, entries, keys } = sitting;
+    const { form, entries } = sitting;
     const itemOf = placer(job, collected.slots, form, byNumber, layout.headerLine || undefined);
     const orders = new Map(form?.items.map(({ id, order }) => [id, order]));
-    const linked = new Set(collected.slots.filter(({ by }) => by === 'link').map(({ item }) => item));
     for (const slot of collected.slots) {
       const item = itemOf(slot);
       if (item?.omit || (linked.has(item) && slot.by !== 'link' && !slot.key)) continue;
@@ -158,131 +141,70 @@ function interpretAs(source: Source, sittings: readonly Sitting[], byNumber: boo
         continue;
       }
       const labels = labelsOf(item);
-      const base = {
+      const order = (orders.get(item.id) ?? labels).map((label) => labels.indexOf(label));
+      const strandOf = (some: Int32Array): Placed => ({
         item,
         slot,
         sitting,
         header: slot.header,
-        order: (orders.get(item.id) ?? labels).map((label) => labels.indexOf(label)),
-      };
-      if (!slot.key || item.kind === 'choice')
-        strands.push({ ...base, key: slot.key, ...valuesOf(source, slot, entries) });
-      if (keys.length && !slot.key && item.kind === 'choice')
-        strands.push({ ...base, key: true, ...valuesOf(source, slot, keys) });
+        order,
+        values: valuesOf(source, slot, some),
+      });
+      (slot.key ? keys : answers).push(strandOf(entries));
+      if (sitting.keys.length && !slot.key) keys.push(strandOf(Int32Array.from(sitting.keys)));
     }
   }
-  // A key may be written otherwise than the answers: a letter beside their texts.
-  const [answers, keys] = [false, true].map((key) => strands.filter((strand) => strand.key === key));
-  let readings: Map<Strand, Reading>;
-  try {
-    readings = readingsOf(job, strands);
-  } catch (error) {
-    if (!(error instanceof Mismatch) || !keys.length) throw error;
-    readings = new Map([
-      ...readingsOf(job, answers),
-      ...readingsOf({ ...job, link: { ...job.link, codes: undefined, cells: undefined } }, keys),
-    ]);
-  }
-  const interpretation = { strands, readings, spare: [...spare] };
+  const trials = new Trials(job);
+  const filledKeys = keys.filter((strand) => strand.item.kind === 'choice' && trials.spoken(strand).length);
+  const interpretation = {
+    answers,
+    keys: filledKeys,
+    spare: [...spare],
+    readings: readingsOf(trials, answers),
+    trials,
+  };
   checkKeys(source, interpretation);
   checkSpare(source, interpretation);
   return interpretation;
 }
 
+/** Under a form that reorders the items, Q1, Q2… may be their ids or the printed numbers. Keys or texts may tell. */
 export function interpret(source: Source, sittings: readonly Sitting[]): Interpretation {
   const { job, layout, collected } = source;
-  const answers = collected.slots.filter(({ key }) => !key);
-  const counting = answers.every(({ by, number }, at) => by === 'id' && number === at + 1);
-  const [torn] = answers.filter(
-    ({ item, number }) => counting && sittings.some(({ form }) => form && form.items[number! - 1]?.id !== item!.id),
-  );
-  if (!torn || job.link.match) return interpretAs(source, sittings, false);
-  // Under a form that reorders the items, Q1, Q2… may be their ids or the printed numbers. Keys or texts may tell.
+  const slots = collected.slots.filter(({ key }) => !key);
+  const counting =
+    !job.link.match && slots.every(({ by, number }) => by === 'id' && number !== undefined && number <= slots.length);
+  const printed = (form: Sitting['form']): boolean =>
+    layout.kind === 'wide' && slots.every(({ item }, at) => form?.items[at]?.id === item!.id);
+  const torn = counting
+    ? slots.find(({ item, number }) => sittings.some(({ form }) => form && form.items[number! - 1]?.id !== item!.id))
+    : undefined;
+  if (!torn || sittings.every(({ form }) => printed(form))) return interpretAs(source, sittings, false);
+
   const [byId, byNumber] = [false, true].map((numbers) => {
     try {
       return interpretAs(source, sittings, numbers);
     } catch (error) {
-      if (error instanceof InputError) return error;
+      if (error instanceof Mismatch) return error;
       throw error;
     }
   });
-  if (byId instanceof Error && byNumber instanceof Error) throw byNumber;
-  if (byId instanceof Error || byNumber instanceof Error) {
-    layout.notes.decisions.push(
-      `Headers such as ${shown(torn.header)} are ${byId instanceof Error ? 'printed numbers' : "items' ids"}: only so does the file fit its form.`,
+  const fitting = [byId, byNumber].filter((outcome): outcome is Interpretation => !(outcome instanceof Mismatch));
+  if (!fitting.length) throw byNumber as Mismatch;
+  if (fitting.length > 1)
+    throw undecided(
+      {
+        line: layout.headerLine,
+        column: torn.column + 1,
+        message: `${shown(torn.header)} could be the item ${torn.item!.id}, or question ${torn.number} as the form prints it.`,
+      },
+      [
+        { description: 'Headers are the printed numbers, as a scanner writes them', clauses: { match: 'numbers' } },
+        { description: "Headers are the items' ids", clauses: { match: 'ids' } },
+      ],
     );
-    return (byId instanceof Error ? byNumber : byId) as Interpretation;
-  }
-  throw undecided(
-    {
-      line: layout.headerLine,
-      column: torn.column + 1,
-      message: `${shown(torn.header)} could be the item ${torn.item!.id}, or question ${torn.number} as the form prints it.`,
-    },
-    [
-      { description: 'Headers are the printed numbers, as a scanner writes them', clauses: { match: 'numbers' } },
-      { description: "Headers are the items' ids", clauses: { match: 'ids' } },
-    ],
+  layout.notes.decisions.push(
+    `Headers such as ${shown(torn.header)} are ${fitting[0] === byId ? "items' ids" : 'printed numbers'}: only so does the file fit its form.`,
   );
-}
-
-export interface Coded extends Pick<Account, 'blanks' | 'values'> {
-  codes: Uint8Array;
-  /** The items that the file has. */
-  items: Set<Item>;
-}
-
-const BLOCK = 2048;
-
-export function encode({ job, layout }: Source, { strands, readings }: Interpretation, entries: Int32Array): Coded {
-  const columns = new Map(analysedItems(job.test).map((item, column) => [item, column]));
-  const answers = strands.filter(({ key }) => !key);
-  const unused: Account['values'] = [];
-  const tables = answers.map((strand) => {
-    const lookup = readings.get(strand)!.lookup(strand);
-    const table = new Uint8Array(OVERFLOW + 1).fill(BLANK);
-    let [single, double] = [0, 0];
-    strand.values.forEach(({ value, count }, at) => {
-      const meaning = meaningOf(job, strand, lookup, value)!;
-      if (typeof meaning === 'number') [table[strand.tokens[at]], single] = [meaning, single + count];
-      else unused.push({ value: value.trim(), count, reason: meaning });
-      if (meaning === 'a double mark') double += count;
-    });
-    if (double > Math.max(2, single))
-      throw new Mismatch({
-        line: layout.headerLine || undefined,
-        column: strand.slot.column + 1,
-        message: `Most answers in ${shown(strand.header)} mark several options, but item ${strand.item.id} takes one. Leave it out with \`item ${strand.item.id} omit\`.`,
-      });
-    return table;
-  });
-
-  const width = columns.size;
-  const codes = sharedBytes(entries.length * width).fill(ABSENT);
-  const rows = new Int32Array((entries.at(-1) ?? 0) + 1);
-  for (let row = 0; row < entries.length; row++) rows[entries[row]] = row;
-  // A block of rows at a time, so that the columns are written within the cache.
-  for (let start = 0; start < entries.length; start += BLOCK)
-    answers.forEach(({ slot, sitting, item }, index) => {
-      const [{ cells }, own, table, column] = [slot.tokens, sitting.entries, tables[index], columns.get(item)!];
-      for (let at = start, end = Math.min(own.length, start + BLOCK); at < end; at++)
-        codes[rows[own[at]] * width + column] = table[cells[own[at]]];
-    });
-
-  const values = [...groupBy(unused, ({ value, reason }) => `${reason} ${value}`).values()].map((same) => ({
-    ...same[0],
-    count: same.reduce((sum, { count }) => sum + count, 0),
-  }));
-  const total = (some: Account['values']): number => some.reduce((sum, { count }) => sum + count, 0);
-  const doubles = total(values.filter(({ reason }) => reason === 'a double mark'));
-  if (doubles)
-    layout.notes.notices.push(
-      `${counted(doubles, 'double mark counts', 'double marks count')} as ${doubles > 1 ? 'blanks' : 'a blank'}.`,
-    );
-  return {
-    codes,
-    items: new Set(answers.map(({ item }) => item)),
-    blanks: total(values),
-    values: values.filter(({ value }) => value),
-  };
+  return fitting[0];
 }

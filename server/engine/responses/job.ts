@@ -1,19 +1,21 @@
 import type { Link } from '../qmatrix/link.js';
 import type { Test } from '../qmatrix/test.js';
+import { listed } from '../wording.js';
 import type { Account } from './account.js';
 import { answerTest } from './options.js';
 import { refereeOf, type Referee } from './references.js';
 import { Mismatch } from './refusal.js';
-import { fold, shown } from './spelling.js';
+import { fold, numberInId, shown } from './spelling.js';
 import { isBlank } from './table.js';
 import { isNoAnswer } from './vocabulary.js';
-import { listed } from '../wording.js';
 
 /** One file to read against one test. */
 export interface Job {
   test: Test;
   link: Link;
   refer: Referee;
+  /** The numbers that a question could have: each item's position, and the number in its id. */
+  numbers: ReadonlySet<number | undefined>;
   isAnswer: (value: string) => boolean;
 }
 
@@ -26,6 +28,7 @@ export const jobOf = (test: Test, link: Link): Job => ({
   test,
   link,
   refer: refereeOf(test.items),
+  numbers: new Set(test.items.flatMap(({ id }, index) => [index + 1, numberInId(id) ?? 1])),
   isAnswer: answerTest(test.items, link.codes),
 });
 
@@ -66,3 +69,20 @@ export const nameOf = (headers: readonly string[], column: number): string =>
   headers[column] && !headers[column].includes('\n') && columnsNamed(headers, headers[column]).length === 1
     ? headers[column]
     : String(column + 1);
+
+/** The columns that the link gives a role. */
+export function givenColumns(
+  { link }: Job,
+  headers: readonly string[],
+): Record<'id' | 'name' | 'group' | 'forms', number | undefined> {
+  const [id, name, group, forms] = (['id', 'name', 'group', 'forms'] as const).map((clause) =>
+    link[clause] === undefined ? undefined : columnNamed(headers, link[clause], clause),
+  );
+  return { id, name, group, forms };
+}
+
+/** How many questions the students saw, at most. */
+export function printedLength({ test, link }: Job): number {
+  const forms = test.forms.filter(({ name }) => link.forms !== undefined || name === link.form);
+  return forms.length ? Math.max(...forms.map(({ items }) => items.length)) : test.items.length;
+}

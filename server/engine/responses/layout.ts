@@ -1,15 +1,47 @@
 import type { Problem } from '../errors.js';
+import type { Item } from '../qmatrix/test.js';
 import type { Account } from './account.js';
-import { columnsNamed, type Job, type Notes } from './job.js';
-import type { Columns, Question } from './questions.js';
-import { givenColumns, type Roles } from './roles.js';
-import { isBlank, type Table } from './table.js';
+import { columnsNamed, givenColumns, type Job, type Notes } from './job.js';
+import type { Reference } from './references.js';
+import { isBlank, rowsOf, type Table } from './table.js';
+
+/** The first rows of a table, from which its layout is told. */
+export type Head = readonly string[][];
+
+export const headOf = (table: Table): Head => rowsOf(table, 200);
+
+/** A column of answers, or of the file's own keys. It has an item, a printed number, or both. */
+export interface Question {
+  column: number;
+  header: string;
+  key: boolean;
+  item?: Item;
+  by: 'id' | 'stem' | 'number' | 'position' | 'link';
+  number?: number;
+}
+
+export interface Roles {
+  /** Ways to identify a student, best first: a later one serves where a row lacks the earlier. Each joins columns. */
+  ids: number[][];
+  /** The id is only the first column, so a repeated value need not be the same student. */
+  guessed: boolean;
+  name: number[];
+  /** Only where the id is a name, which two students may share. */
+  address?: number;
+  group?: number;
+  version?: number;
+  order?: number;
+  /** Columns that say whether an attempt was finished. */
+  states: { column: number; unfinished: RegExp }[];
+}
 
 /** Columns in which each row says which question it answers. */
 export interface Pair {
   item: number;
   answer: number;
   key?: number;
+  /** Where each option has a row, this says whether it was chosen. */
+  tick?: number;
 }
 
 /** Where things stand in a table. */
@@ -35,17 +67,37 @@ export interface Frame {
   headers: string[];
   headerLine: number;
   start: number;
-  body: string[][];
+  body: Head;
 }
 
-export const bodyOf = (head: readonly string[][], start: number): string[][] =>
-  head.slice(start).filter((row) => !row.every(isBlank));
+export const bodyOf = (head: Head, start: number): string[][] => head.slice(start).filter((row) => !row.every(isBlank));
+
+export const plainFrame = (head: Head, index: number): Frame => ({
+  headers: head[index].map((cell) => cell.trim()),
+  headerLine: index + 1,
+  start: index + 1,
+  body: bodyOf(head, index + 1),
+});
 
 /** Columns without a header go by their numbers. */
-export function bareFrame(head: readonly string[][], start: number): Frame {
+export function bareFrame(head: Head, start: number): Frame {
   const body = bodyOf(head, start);
   return { headers: Array.from(body[0] ?? [], (_, column) => String(column + 1)), headerLine: 0, start, body };
 }
+
+export interface Columns {
+  headers: readonly string[];
+  references: readonly (Reference | undefined)[];
+  /** Some of a column's values. */
+  sample: (column: number) => (string | undefined)[];
+  /** Columns that hold something else. */
+  taken: ReadonlySet<number>;
+  /** The header's row. */
+  line?: number;
+}
+
+export const freeColumns = ({ headers, taken }: Columns): number[] =>
+  [...headers.keys()].filter((column) => !taken.has(column));
 
 /** The columns as the link leaves them: those that it names or ignores are taken, and so are `others`. */
 export function columnsOf(job: Job, { headers, headerLine, body }: Frame, others: readonly number[] = []): Columns {

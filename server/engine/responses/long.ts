@@ -1,33 +1,39 @@
 // A column that names the questions: a row for each answer, or a row for each item and a column for each student.
 import { LIMITS } from '../limits.js';
 import { columnNamed, filled, mostly, nameOf, noNotes, type Job } from './job.js';
-import { bareFrame, bodyOf, columnsOf, type Frame, type Layout } from './layout.js';
-import type { Columns } from './questions.js';
+import { bareFrame, columnsOf, freeColumns, plainFrame, type Columns, type Head, type Layout } from './layout.js';
 import { undecided } from './refusal.js';
 import { rolesOf } from './roles.js';
-import { numberOf, shown, wordsOf } from './spelling.js';
+import { fold, numberOf, shown, wordsOf } from './spelling.js';
 import { isBlank, rowsOf, tableOf, type Table } from './table.js';
-import { aspectOf, ID_HEADERS, ITEM_HEADER, squashed, type Aspect } from './vocabulary.js';
-
-const freeColumns = ({ headers, taken }: Columns): number[] =>
-  [...headers.keys()].filter((column) => !taken.has(column));
+import {
+  aspectOf,
+  isIdHeader,
+  ITEM_HEADER,
+  squashed,
+  TICK_HEADER,
+  TICKED,
+  UNTICKED,
+  type Aspect,
+} from './vocabulary.js';
 
 function itemColumn(job: Job, columns: Columns): number | undefined {
-  const { headers, sample } = columns;
+  const { headers, references, sample } = columns;
   if (job.link.items !== undefined) return columnNamed(headers, job.link.items, 'items');
   const scores = freeColumns(columns).map((column) => {
     const titled = ITEM_HEADER.test(squashed(headers[column]));
-    const values = filled(job, sample(column));
-    const worth = (value: string): number => {
-      const { by, number = Infinity, aspect } = job.refer(value) ?? {};
+    // A stem says more than an id, and an id more than a number. Under any other header a number says nothing.
+    const worthOf = (value: string): number => {
       if (!titled && (numberOf(value) !== undefined || job.isAnswer(value))) return 0;
+      const { by, number, aspect } = job.refer(value) ?? {};
       if (by) return by === 'stem' ? 3 : 2;
-      return (titled || aspect === 'plain') && number <= job.test.items.length ? 1 : 0;
+      return (titled || aspect === 'plain') && job.numbers.has(number) ? 1 : 0;
     };
-    const named = mostly(values, worth) || (titled && values.some(worth));
-    const isHeader = !columns.line || !job.refer(headers[column])?.by;
-    const worths = values.map(worth);
-    return { column, score: named && isHeader ? 4 * worths.filter(Boolean).length + Math.max(...worths) : 0 };
+    const values = filled(job, sample(column));
+    if (references[column]?.by || (!titled && !worthOf(values[0] ?? ''))) return { column, score: 0 };
+    const worths = values.map(worthOf).filter(Boolean);
+    const named = titled ? worths.length > 0 : 2 * worths.length >= values.length;
+    return { column, score: named ? 4 * worths.length + Math.max(...worths) : 0 };
   });
   return scores.filter(({ score }) => score).sort((a, b) => b.score - a.score)[0]?.column;
 }
@@ -43,86 +49,54 @@ function answerColumn(job: Job, columns: Columns, item: number): number | undefi
   const { headers, sample, line } = columns;
   if (job.link.answers !== undefined) return columnNamed(headers, job.link.answers, 'answers');
   const scored = job.test.items.every(({ kind }) => kind === 'scored');
-  const others = freeColumns(columns).filter(
-    (column) => column !== item && !ID_HEADERS.some((pattern) => pattern.test(squashed(headers[column]))),
-  );
+  const others = freeColumns(columns).filter((column) => column !== item && !isIdHeader(headers[column]));
   const holding = others.filter((column) => mostly(filled(job, sample(column)), job.isAnswer));
   const titled = (among: number[], aspect: Aspect): number[] =>
     among.filter((column) => aspectOfHeader(headers[column]) === aspect);
   const untitled = line ? titled(holding, 'unknown') : holding;
-  const found = [
+  const [found = []] = [
     titled(holding, 'answer'),
     scored ? titled(holding, 'score') : [],
     titled(others, 'answer'),
     untitled.filter((column) => filled(job, sample(column)).some((value) => numberOf(value) === undefined)),
-    untitled.filter((column) => column > item),
-  ].find(({ length }) => length);
+    headers.length < 4 ? untitled.filter((column) => column > item) : [],
+  ].filter(({ length }) => length);
   // An option's label beside its text is one answer twice, and the text is the safer: it survives shuffling.
-  const texts = found?.filter((column) => wordsOf(headers[column]).includes('text'));
-  if (texts?.length === 1) return texts[0];
-  if (found && found.length > 1)
-    throw undecided(
-      { line, message: 'Several columns could hold the answers.' },
-      found.map((column) => ({
-        description: `Read ${shown(headers[column])}`,
-        clauses: { answers: nameOf(headers, column) },
-      })),
-    );
-  return found?.[0];
-}
-
-/** Items down and students across, turned the usual way. */
-function turned(table: Table, { headerLine }: Frame, item: number): Table | undefined {
-  const rows = rowsOf(table, 2 * LIMITS.items);
-  if (rows.length === 2 * LIMITS.items) return undefined;
-  const header = rows[headerLine - 1];
-  const cells = rows.map((row, index) => (index < headerLine - 1 || row.every(isBlank) ? header.map(() => '') : row));
-  if (cells.some((row) => row.length < header.length || !row.slice(header.length).every(isBlank))) return undefined;
-  // Columns before the items' own, and the stems beside them, are about the items.
-  return tableOf(
-    header.map((_, column) => cells.map((row) => (column < item ? '' : row[column]))),
-    table.sheet ?? '',
+  const texts = found.filter((column) => wordsOf(headers[column]).includes('text'));
+  if (found.length < 2 || texts.length === 1) return texts[0] ?? found[0];
+  throw undecided(
+    { line, message: 'Several columns could hold the answers.' },
+    found.map((column) => ({
+      description: `Read ${shown(headers[column])}`,
+      clauses: { answers: nameOf(headers, column) },
+    })),
   );
 }
 
-/** `index` is the header's row, or -1. A table that comes back is this one turned, to be read afresh. */
-export function longLayout(
-  job: Job,
-  table: Table,
-  head: readonly string[][],
-  index: number,
-): Layout | Table | undefined {
-  const frame: Frame =
-    index < 0
-      ? bareFrame(head, 0)
-      : {
-          headers: head[index].map((cell) => cell.trim()),
-          headerLine: index + 1,
-          start: index + 1,
-          body: bodyOf(head, index + 1),
-        };
+/** Where every option has a row, the column that says which was chosen. */
+function tickColumn(job: Job, columns: Columns): number | undefined {
+  return freeColumns(columns).find((column) => {
+    const values = filled(job, columns.sample(column)).map(fold);
+    const isTick = (value: string): boolean => TICKED.test(value) || UNTICKED.test(value);
+    return (
+      TICK_HEADER.test(squashed(columns.headers[column])) &&
+      mostly(values, isTick) &&
+      mostly(values, (value) => UNTICKED.test(value))
+    );
+  });
+}
+
+/** `index` is the header's row, or -1. */
+export function longLayout(job: Job, table: Table, head: Head, index: number): Layout | undefined {
+  const frame = index < 0 ? bareFrame(head, 0) : plainFrame(head, index);
   const { headers, body } = frame;
   if (!body.length || headers.length < 2) return undefined;
   const columns = columnsOf(job, frame);
   const item = itemColumn(job, columns);
   if (item === undefined) return undefined;
-  const titled = job.link.items !== undefined || ITEM_HEADER.test(squashed(headers[item]));
-  if (!titled && !job.refer(body[0][item] ?? '')) return undefined;
-
-  const names = filled(job, columns.sample(item));
-  const once = new Set(names).size === names.length && names.length > 1;
-  if (
-    once &&
-    index >= 0 &&
-    job.link.items === undefined &&
-    !headers.some((header) => aspectOfHeader(header) === 'answer' && header.length > 3 && !/\d/.test(header))
-  ) {
-    const across =
-      headers.length - item > 3 || names.length <= job.test.items.length + 5 ? turned(table, frame, item) : undefined;
-    if (across && rowsOf(across, item + 1)[item].length < 2 * names.length + frame.start + 200) return across;
-  }
-  const answer = answerColumn(job, columns, item);
-  if (answer === undefined || (index >= 0 && !headers[answer])) return undefined;
+  const tick = headers.length > 3 ? tickColumn(job, columns) : undefined;
+  const answer = answerColumn(job, columnsOf(job, frame, [tick ?? item]), item);
+  if (answer === undefined || !headers[answer]) return undefined;
   const key = freeColumns(columns).find(
     (column) =>
       column !== answer &&
@@ -130,22 +104,50 @@ export function longLayout(
       mostly(filled(job, columns.sample(column)), job.isAnswer),
   );
 
-  const taken = new Set([...columns.taken, item, answer, key ?? answer]);
-  const roles = rolesOf(job, { ...columns, taken });
-  // A database numbers its rows too, and such an id never repeats.
-  const repeats = ([column]: number[]): boolean => new Set(columns.sample(column)).size < body.length;
-  const others = freeColumns({ ...columns, taken }).filter(
-    (column) => column !== roles.order && !columns.sample(column).every(isBlank),
-  );
-  const ids = [...roles.ids, ...(job.link.id === undefined ? others.slice(0, 1).map((column) => [column]) : [])];
-  const id = ids.find(repeats) ?? ids[0];
+  const rest = columnsOf(job, frame, [item, answer, key ?? item, tick ?? item]);
+  const roles = rolesOf(job, rest);
+  const others = freeColumns(rest).filter((column) => column !== roles.order && !columns.sample(column).every(isBlank));
+  const ids = roles.ids.length && !roles.guessed ? roles.ids : others.map((column) => [column]);
+  // A student's id repeats, but seldom with one question. A database's number for the row never repeats.
+  const distinct = (some: number[]): number =>
+    new Set(body.map((row) => some.map((column) => row[column]).join())).size;
+  const id =
+    ids.find(
+      (own) => 2 * distinct(own) <= body.length && (tick !== undefined || 2 * distinct([...own, item]) > body.length),
+    ) ?? ids[0];
+  const pairs = [{ item, answer, key, tick }];
   return {
     ...frame,
     kind: 'long',
     table,
     roles: { ...roles, ids: id ? [id] : [], guessed: false },
     questions: [],
-    pairs: [{ item, answer, key }],
+    pairs,
     notes: noNotes(),
   };
+}
+
+/** A table with each item once down its side and students across its top, turned the usual way. */
+export function turnedTable(job: Job, table: Table, head: Head, index: number): Table | undefined {
+  const frame = plainFrame(head, index);
+  const { headers } = frame;
+  const isLong = headers.some((header) => /^\D{4,}$/.test(header) && aspectOfHeader(header) === 'answer');
+  if (isLong || job.link.items !== undefined || job.link.id !== undefined) return undefined;
+  const columns = columnsOf(job, frame);
+  const item = itemColumn(job, columns);
+  if (item === undefined || headers.slice(0, item).some(isIdHeader)) return undefined;
+  const rows = rowsOf(table, 2 * LIMITS.items).map((row, at) =>
+    at < index || row.every(isBlank) ? headers.map(() => '') : row,
+  );
+  const names = filled(
+    job,
+    rows.map((row) => row[item]),
+  );
+  const even = rows.every((row) => row.length >= headers.length && row.slice(headers.length).every(isBlank));
+  if (!even || names.length < 3 || new Set(names).size < names.length) return undefined;
+  // What stands before the items' names is about the items.
+  return tableOf(
+    headers.map((_, column) => rows.map((row) => (column < item ? '' : row[column]))),
+    table.sheet ?? '',
+  );
 }

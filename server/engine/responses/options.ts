@@ -1,7 +1,7 @@
 // How one cell names one option.
 import { labelsOf, type Item } from '../qmatrix/test.js';
 import { typedAsDate } from './dates.js';
-import { fold, gist, numberOf, tidy, unguarded } from './spelling.js';
+import { fold, gist, isSameValue, numberOf, tidy, unguarded } from './spelling.js';
 import { DOUBLE_MARK, isNoAnswer } from './vocabulary.js';
 
 /** The options that a value could name, by index. It names one only when there is just one. */
@@ -35,7 +35,8 @@ const exact = (text: string): string => text.trim().normalize('NFC');
 const bare = (text: string): string => fold(text).replace(/^(?:option|choice)[ _]?|^[([]|[.)\]]$/g, '');
 const truthOf = (text: string): number | undefined => numberOf(bare(text)) ?? { false: 0, true: 1 }[fold(text)];
 
-export const codeLookup = (codes: readonly string[]): Lookup => lookupIn(codes, [exact, fold, bare, numberOf]);
+export const codeLookup = (codes: readonly string[]): Lookup =>
+  lookupIn(codes, [exact, unguarded, fold, bare, numberOf]);
 
 /** The number that a spreadsheet stores for 50%, $4, 1,200 or 1 3/4. */
 function amountOf(text: string): number | undefined {
@@ -131,6 +132,11 @@ export function marksIn(value: string, lookup: Lookup): number[] | undefined {
 
 export const isDoubleMark = (value: string, lookup: Lookup): boolean =>
   DOUBLE_MARK.test(fold(value)) || marksIn(value, lookup) !== undefined;
+
+export const namesOption = (item: Item, value: string): boolean =>
+  [...labelsOf(item), ...(item.kind === 'choice' ? item.options.flatMap(({ text }) => text ?? []) : [])].some((name) =>
+    isSameValue(name, value),
+  );
 
 /** A rough test, for telling columns and rows apart: could this be an answer to any of the items? */
 export function answerTest(items: readonly Item[], codes: readonly string[] = []): (value: string) => boolean {

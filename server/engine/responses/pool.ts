@@ -46,12 +46,10 @@ function refuseUncovered(test: Test, parts: readonly Part[]): void {
   const free = [...columns.keys()].filter(
     (column) => columns[column].note === 'matches no item' && headers[column] && layout !== 'long',
   );
-  const ways: Way[] = free
-    .slice(0, 50)
-    .map((column) => ({
-      description: `${lacking[0].id} is in ${shown(headers[column])}`,
-      clauses: { column: [[lacking[0].id, nameOf(headers, column)]] },
-    }));
+  const ways: Way[] = free.slice(0, 50).map((column) => ({
+    description: `${lacking[0].id} is in ${shown(headers[column])}`,
+    clauses: { column: [[lacking[0].id, nameOf(headers, column)]] },
+  }));
   if (free.length >= lacking.length && free.some((column) => /\d/.test(headers[column])) && !part.link.match)
     ways.unshift({ description: 'The headers number the questions in order', clauses: { match: 'numbers' } });
   const [{ id }] = lacking;

@@ -6,14 +6,17 @@ import { listed } from '../wording.js';
 import { accountOf } from './accounting.js';
 import { countedEntries } from './attempts.js';
 import type { Responses } from './coded.js';
-import { collect, refuseSize } from './collect.js';
+import { collect } from './collect-long.js';
+import { refuseSize } from './collect.js';
 import { textTable } from './delimited.js';
-import { headOf, layoutOf, likelyHeader, Unrelated } from './find-layout.js';
-import { encode, interpret } from './interpret.js';
+import { layoutOf, Unrelated } from './find-layout.js';
+import { likelyHeader } from './header.js';
+import { encode } from './encode.js';
+import { interpret } from './interpret.js';
 import { filled, jobOf, mostly, type Job } from './job.js';
-import type { Layout } from './layout.js';
+import { headOf, type Layout } from './layout.js';
 import { pool, type Part } from './pool.js';
-import { namesOption } from './readings.js';
+import { namesOption } from './options.js';
 import { inFile, Mismatch, undecided } from './refusal.js';
 import { fold, shown } from './spelling.js';
 import { rowsOf, tableOf, type Cell, type Table } from './table.js';
@@ -27,7 +30,7 @@ function readLayout(job: Job, layout: Layout): Part {
   const entries = countedEntries(job, layout, roster);
   if (!entries.length)
     throw new Unrelated({
-      message: roster.unfinished.size
+      message: roster.screen.unfinished.size
         ? 'No attempt in this file is finished.'
         : 'This file has a header, but no students.',
     });
@@ -50,7 +53,7 @@ function readLayout(job: Job, layout: Layout): Part {
     link: job.link,
     account: accountOf(source, interpretation, coded, entries.length),
     codes: coded.codes,
-    items: coded.items,
+    items: new Set(interpretation.answers.map(({ item }) => item)),
     ids,
     names: roster.names.length && layout.roles.name !== layout.roles.ids[0] ? kept(roster.names) : undefined,
     groups: roster.groups.length ? kept(roster.groups) : undefined,

@@ -1,6 +1,6 @@
 // What one header says about a question.
 import type { Item } from '../qmatrix/test.js';
-import { gist, groupBy, tidy, wordsOf } from './spelling.js';
+import { gist, groupBy, tidy, unguarded, wordsOf } from './spelling.js';
 import { aspectOf, type Aspect } from './vocabulary.js';
 
 export interface Reference {
@@ -22,7 +22,8 @@ function numberIn(header: string): Pick<Reference, 'aspect' | 'number' | 'series
   const [, start, text] = NUMBER_THEN_TEXT.exec(header) ?? [];
   // After its number a header may give a whole question, whose words say nothing about the column.
   const tag = text && wordsOf(text).length > 2 ? `${start} ${/\[[^\]]*\]$/.exec(text)?.[0] ?? ''}` : header;
-  const words = wordsOf(tag);
+  // "Q. 1 /2.00" is a score out of 2.
+  const words = wordsOf(tag.replace(/ ?\/ ?\d+[.,]\d+$/, ' score'));
   const numbers = words.filter((word) => /^\d/.test(word));
   if (numbers.length !== 1) return undefined;
   const rest = words.filter((word) => word !== numbers[0]);
@@ -60,7 +61,14 @@ export function refereeOf(items: readonly Item[]): Referee {
       const cut = start.length < SHORTEST_CUT_STEM ? [] : [...byStem.keys()].filter((key) => key.startsWith(start));
       const found = byStem.get(cut.length === 1 ? cut[0] : gist(stem));
       if (found)
-        return { items: found, by: 'stem', aspect: aspectOf(wordsOf(added).filter((word) => !/^\d/.test(word))) };
+        return {
+          items: found,
+          by: 'stem',
+          aspect:
+            /\d/.test(added) && aspectOf(wordsOf(added)) === 'score'
+              ? 'unknown'
+              : aspectOf(wordsOf(added).filter((word) => !/^\d/.test(word))),
+        };
     }
     return undefined;
   }
@@ -83,12 +91,13 @@ export function refereeOf(items: readonly Item[]): Referee {
   }
 
   function refer(cell: string): Reference | undefined {
-    const header = tidy(cell);
+    const header = tidy(unguarded(cell));
     const numbered = numberIn(header);
-    const exact = byId.get(cell.trim().normalize('NFC')) ?? only(byWords.get(wordsOf(header).join(' ')));
+    const exact = byId.get(unguarded(cell).normalize('NFC')) ?? only(byWords.get(wordsOf(header).join(' ')));
+    // Some platforms list the options under the stem, after a colon.
     const named: Reference | undefined = exact
       ? { items: exact, by: 'id', aspect: 'plain' }
-      : (stemmed(header) ?? tagged(header));
+      : (stemmed(header) ?? stemmed(tidy(cell.split(/\n(?=\s*: )/)[0])) ?? tagged(header));
     return named ? { ...numbered, ...named } : numbered && { ...numbered, items: [] };
   }
 

@@ -31,12 +31,20 @@ export const wordsOf = (text: string): string[] =>
       .match(/\d+|[\p{L}\p{M}]+/gu) ?? []
   ).map((word) => word.replace(/^0+(?=\d)/, ''));
 
+export function numberInId(id: string): number | undefined {
+  const numbers = wordsOf(id).filter((word) => /^\d/.test(word));
+  return numbers.length === 1 ? +numbers[0] : undefined;
+}
+
 /** A plain number, with a decimal point or comma. `1,234` could be either, and is none. */
 export function numberOf(text: string): number | undefined {
   const plain = tidy(text);
   const isNumber = /^[-+]?(\d+([.,]\d*)?|\.\d+)(e[-+]?\d+)?$/i.test(plain) && !/^[-+]?[1-9]\d{0,2},\d{3}$/.test(plain);
   return isNumber ? Number(plain.replace(',', '.')) : undefined;
 }
+
+export const isSameValue = (a: string, b: string): boolean =>
+  fold(a) === fold(b) || (numberOf(a) ?? NaN) === numberOf(b);
 
 /** Without what programs add so that a spreadsheet leaves text alone: `="007"`, or an apostrophe before a formula. */
 export const unguarded = (cell: string): string => cell.trim().replace(/^="(.*)"$|^'(?=[-+=@0])/, '$1');

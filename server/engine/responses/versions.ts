@@ -4,9 +4,8 @@ import { counted, listed } from '../wording.js';
 import type { Collected, Slot } from './collect.js';
 import { filled, nameOf, type Job } from './job.js';
 import type { Layout } from './layout.js';
-import { numberInId } from './questions.js';
 import { Mismatch, undecided, type Way } from './refusal.js';
-import { fold, groupBy, numberOf, shown } from './spelling.js';
+import { fold, groupBy, numberInId, numberOf, shown } from './spelling.js';
 import { FIRST_VERSION } from './vocabulary.js';
 
 /** The students who sat one version. Without a form, it is the test as written. */

@@ -23,6 +23,7 @@ export const ID_HEADERS = [
   anyOf('user(?:name)?|login(?:id)?'),
   anyOf(`(?:user|respondent|zipgrade|canvas|response|submission|record)${NUMBER}|${PERSON}|respondent`),
 ];
+export const isIdHeader = (header: string): boolean => ID_HEADERS.some((pattern) => pattern.test(squashed(header)));
 export const NAME_HEADER = anyOf(
   `${YOUR}(?:${PERSON}|full|display|player|nick)?name|player|nom|nombre|nome|naam|姓名|氏名|名前|이름`,
 );
@@ -43,7 +44,7 @@ export const ORDER_HEADERS = [
     'timestamp|zeitstempel|horodateur|marcatemporal|beendet',
   ),
   anyOf(
-    '(?:date|time)?(?:attempt)?(?:started|start|created|answered|taken)(?:at|on|date|time)?|(?:test)?date(?:time)?|datum',
+    '(?:date|time)?(?:attempt)?(?:started|start|created|answered)(?:at|on|date|time)?|(?:test)?date(?:time|taken)?|datum',
   ),
 ];
 export const STATE_HEADER = anyOf(
@@ -52,11 +53,11 @@ export const STATE_HEADER = anyOf(
 export const FINISHED_HEADER = anyOf('(?:is)?(?:finished|completed?|submitted)');
 export const UNFINISHED = anyOf(
   'in ?progress|started|not (?:yet )?(?:started|submitted|finished|completed?|attempted)|never submitted|overdue',
-  'abandoned|incomplete|unfinished|unsubmitted|untaken|partial|draft|missing|(?:survey )?preview|survey test|spam',
+  'abandoned|incomplete|unfinished|unsubmitted|untaken|draft|missing|(?:survey )?preview|survey test|spam',
   'in bearbeitung|nie abgegeben|en cours|en curso',
 );
 export const NO = anyOf('0|false|no|n');
-export const NO_ID = anyOf('|-+|anonymous|na|n/a|null');
+export const NO_ID = /^(?:|-+|[Aa]nonymous|NA|N\/A|NULL|null)$/;
 
 /** What a column holds of its question. `plain` says nothing, and `unknown` says something that is not known here. */
 export type Aspect = 'answer' | 'plain' | 'unknown' | 'score' | 'key' | 'other';
@@ -68,7 +69,7 @@ const ANSWER = anyOf(
   'responses?|resp|r|answers?|answered|ans|a|stu|choice|chosen|chose|selected|selection|option|marked|given|value|raw',
   'antwort|réponse|respuesta|resposta|risposta|antwoord|答案|回答',
 );
-const KEY = anyOf('keys?|prikey|solution|expected|lösung');
+const KEY = anyOf('keys?|prikey|primary|solution|expected|lösung');
 const RIGHT = anyOf('correct|right|richtige|correcta|correcte|bonne');
 const SCORE = anyOf('scores?|scored|points?|pts|marks?|grade|result|credit|earned|punkte|puntos');
 const OTHER = anyOf(
@@ -90,8 +91,13 @@ export const ITEM_HEADER = anyOf(
   '(?:q|question|item|problem|task|variable|frage|aufgabe|pregunta)(?:id|number|num|no|nr|name|code|label|text|title|stem|position|index)?',
 );
 
+export const TICK_HEADER = anyOf('answermatch|(?:is|was)?(?:selected|checked|chosen|ticked)');
+export const TICKED = anyOf('checked|selected|true|yes|1');
+export const UNTICKED = /^\s*(?:unchecked|unselected|false|no|0|)\s*$/i;
+
 /** Read as a blank, unless it is exactly an option. */
-export const isNoAnswer = (value: string): boolean => NO_ANSWER.test(fold(value).replace(/^[(<[](.*)[)>\]]$/, '$1'));
+export const isNoAnswer = (value: string): boolean =>
+  !/^[^\W_]$/.test(value) && NO_ANSWER.test(fold(value).replace(/^[(<[](.*)[)>\]]$/, '$1'));
 const NO_ANSWER = anyOf(
   '-+|_+|\\.|#?n/?a|nan|null|blank|empty|omit(?:ted)?|skipped|unanswered|not answered|no (?:answer|response)(?: given)?',
 );
@@ -108,12 +114,9 @@ export const SUMMARY_ROW = labelled(`(?:${SUMMARY})(?: scores?| correct)?`);
 export const DOUBTFUL_ROW = labelled(DOUBTFUL);
 export const KEY_ROW = labelled(`(?:${KEY_ROW_WORDS})(?: \\w)?`);
 export const NOTE_ROW =
-  /^(?:#|\*|(?:notes?|source|generated|exported|printed|created|page|end of|report)\b|(?:\S+ ){5})/i;
+  /^(?:#\D|\* |(?:notes?|source)\b ?:|(?:generated|exported|printed|created) \S|page \d|end of|\(?\d+ (?:rows|records|students)|(?:\S+ ){7}|\S.* .*: \S)/i;
 /** A quick first test: a row whose id and first cell fail it is a student's. */
-export const UNUSUAL = new RegExp(
-  `^(?:$|[^\\p{L}1-9]\\D|\\W$|(?:${SUMMARY}|${KEY_ROW_WORDS}|${DOUBTFUL}|anonymous|na|null)\\b)`,
-  'iu',
-);
+export const UNUSUAL = new RegExp(`^(?:[\\s#*]|(?:${SUMMARY}|${KEY_ROW_WORDS}|${DOUBTFUL})(?![\\p{L}\\d]))`, 'iu');
 
 /** A version that may be taken for the test as it is written. */
 export const FIRST_VERSION = anyOf('(?:(?:version|form|key) ?)?(?:a|0*1)|primary|default|master');

@@ -1,0 +1,69 @@
+// From tokens to the matrix of codes.
+import { analysedItems } from '../qmatrix/test.js';
+import { counted } from '../wording.js';
+import type { Account } from './account.js';
+import { ABSENT, BLANK, sharedBytes } from './coded.js';
+import type { Interpretation, Source } from './interpret.js';
+import { Mismatch } from './refusal.js';
+import { groupBy, shown } from './spelling.js';
+import { OVERFLOW } from './tokens.js';
+
+export interface Coded extends Pick<Account, 'blanks' | 'values'> {
+  codes: Uint8Array;
+}
+
+/** Rows at a time, so that each column is written within the cache. */
+const BLOCK = 2048;
+
+const total = (values: readonly { count: number }[]): number => values.reduce((sum, { count }) => sum + count, 0);
+const doublesIn = (values: Account['values']): number =>
+  total(values.filter(({ reason }) => reason === 'a double mark'));
+
+export function encode(
+  { job, layout }: Source,
+  { answers, readings, trials }: Interpretation,
+  entries: Int32Array,
+): Coded {
+  const unused: Account['values'] = [];
+  const tables = answers.map((strand) => {
+    const { item, header, values, slot } = strand;
+    const table = new Uint8Array(OVERFLOW + 1).fill(BLANK);
+    const blanks: Account['values'] = [];
+    trials.meanings(strand, readings.get(strand)!).forEach((meaning, at) => {
+      const { value, token, count } = values[at];
+      if (typeof meaning === 'number') table[token] = meaning;
+      else blanks.push({ value: value.trim(), count, reason: meaning! });
+    });
+    if (doublesIn(blanks) > Math.max(2, total(values) - total(blanks)))
+      throw new Mismatch({
+        line: layout.headerLine || undefined,
+        column: slot.column + 1,
+        message: `Most answers in ${shown(header)} mark several options, but item ${item.id} takes one. Leave it out with \`item ${item.id} omit\`.`,
+      });
+    unused.push(...blanks);
+    return table;
+  });
+
+  const columns = new Map(analysedItems(job.test).map((item, column) => [item, column]));
+  const width = columns.size;
+  const codes = sharedBytes(entries.length * width).fill(ABSENT);
+  const rows = new Int32Array(entries.at(-1)! + 1);
+  for (let row = 0; row < entries.length; row++) rows[entries[row]] = row;
+  for (let start = 0; start < entries.length; start += BLOCK)
+    answers.forEach(({ slot, sitting, item }, index) => {
+      const [{ cells }, own, table, column] = [slot.tokens, sitting.entries, tables[index], columns.get(item)!];
+      const end = Math.min(own.length, start + BLOCK);
+      for (let at = start; at < end; at++) codes[rows[own[at]] * width + column] = table[cells[own[at]]];
+    });
+
+  const values = [...groupBy(unused, ({ value, reason }) => `${reason} ${value}`).values()].map((same) => ({
+    ...same[0],
+    count: total(same),
+  }));
+  const doubles = doublesIn(values);
+  if (doubles)
+    layout.notes.notices.push(
+      doubles > 1 ? `${counted(doubles, 'double mark')} count as blanks.` : '1 double mark counts as a blank.',
+    );
+  return { codes, blanks: total(values), values: values.filter(({ value }) => value) };
+}

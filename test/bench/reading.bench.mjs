@@ -1,0 +1,86 @@
+// Reading, coding, checking ids and hashing (`qmc link`), beside only parsing the same file with its library.
+import { closeSync, openSync, rmSync, statSync, writeFileSync, writeSync } from 'node:fs';
+import { join } from 'node:path';
+import writeWorkbook from 'write-excel-file/node';
+import { duration, node, qmc, scratch, table } from './measure.mjs';
+
+const SCALE = Number(process.env.QMC_SCALE ?? 1);
+const only = process.argv[2] ?? '';
+const items = Array.from({ length: 30 }, (_, j) => `I${j + 1}`);
+const textOf = (j, h) => `${['About', 'Just over', 'Nearly', 'Exactly'][h]} ${j + 3}/${h + 5}`;
+const test = join(scratch, 'test.qmc');
+const option = (j, h) =>
+  `${h === j % 4 ? '*' : ' '}${'ABCD'[h]} ${h === j % 4 ? `a${j % 5}` : '-'} "${textOf(j, h)}"\n`;
+writeFileSync(
+  test,
+  [0, 1, 2, 3, 4].map((k) => `attribute a${k}\n`).join('') +
+    items.map((id, j) => `item ${id}\n${[0, 1, 2, 3].map((h) => option(j, h)).join('')}`).join(''),
+);
+
+let state = 1;
+const pick = () => (state = (Math.imul(state, 1664525) + 1013904223) >>> 0) >>> 30;
+const letter = () => 'ABCD'[pick()];
+const idOf = (i) => String((i * 7919) % 10_000_019).padStart(8, '0');
+const stamp = (i) => `2026-03-09 09:${10 + (i % 50)}:${10 + (i % 47)} UTC`;
+
+/** Name, students, header, and a student's lines. */
+const LAYOUTS = [
+  ['Wide, letters', 1e6, `id,${items.join()}\n`, (i) => `${idOf(i)},${items.map(letter).join()}\n`],
+  [
+    'Wide, option texts',
+    1e6,
+    `id,${items.join()}\n`,
+    (i) => `${idOf(i)},${items.map((_, j) => textOf(j, pick())).join()}\n`,
+  ],
+  [
+    'Platform export: quoted, names, dates, scores',
+    250e3,
+    `Name,Student ID,Submitted,State,${items.map((_, j) => `Response ${j + 1},Points ${j + 1}`).join()}\r\n`,
+    (i) => `"Öberg ${i}, Åsa",${idOf(i)},${stamp(i)},Finished,${items.map(() => `"${letter()}",1.0`).join()}\r\n`,
+  ],
+  ['Long', 1e6, 'id,item,response\n', (i) => items.map((id) => `${idOf(i)},${id},${letter()}\n`).join('')],
+  ['Strings of answers', 1e6, 'id,answers\n', (i) => `${idOf(i)},${items.map(letter).join('')}\n`],
+];
+
+function write(path, students, header, linesOf) {
+  const file = openSync(path, 'w');
+  writeSync(file, header);
+  for (let start = 0; start < students; start += 1000)
+    writeSync(file, Array.from({ length: Math.min(1000, students - start) }, (_, i) => linesOf(start + i)).join(''));
+  closeSync(file);
+}
+
+const PARSE = `require('papaparse').parse(require('node:fs').createReadStream(process.argv[1], 'utf8'), { chunk() {} })`;
+const READ = `require('read-excel-file/node').default(process.argv[1])`;
+const row = table('File', 'Students × 30', 'Size', 'Only parsing', 'QMC', 'Ratio', 'Ratio of CPU time', 'Peak memory');
+
+function compare(name, students, path, script) {
+  const bare = node('--input-type=commonjs', '--eval', script, path);
+  const ours = qmc('link', test, '--responses', path, '--json');
+  const [{ account, problems }] = JSON.parse(ours.stdout);
+  if (account?.students !== students) throw new Error(`${name}: ${JSON.stringify(problems)}`);
+  const ratios = ['seconds', 'cpu'].map((measure) => (ours[measure] / bare[measure]).toFixed(2));
+  const size = `${Math.round(statSync(path).size / 1e6)} MB`;
+  row(
+    name,
+    students.toLocaleString('en-US'),
+    size,
+    duration(bare.seconds),
+    duration(ours.seconds),
+    ...ratios,
+    `${Math.round(ours.megabytes)} MB`,
+  );
+  rmSync(path);
+}
+
+for (const [name, students, header, linesOf] of LAYOUTS.filter(([title]) => title.includes(only))) {
+  const path = join(scratch, 'responses.csv');
+  write(path, students * SCALE, header, linesOf);
+  compare(name, students * SCALE, path, PARSE);
+}
+if ('Workbook'.includes(only)) {
+  const [path, students] = [join(scratch, 'responses.xlsx'), 1e5 * SCALE];
+  const rows = Array.from({ length: students }, (_, i) => [idOf(i), ...items.map(letter)]);
+  await writeWorkbook([['id', ...items], ...rows]).toFile(path);
+  compare('Workbook', students, path, READ);
+}
