@@ -2,7 +2,7 @@ import type { Link } from '../qmatrix/link.js';
 import type { Mask } from '../qmatrix/mask.js';
 import type { Item, Option, Test } from '../qmatrix/test.js';
 import type { Declared, Statement } from './syntax.js';
-import type { Line, NameKind, Span, Token } from './tokens.js';
+import { indexAt, type Line, type NameKind, type Span, type Token } from './tokens.js';
 
 /** A statement that has its name. Its span runs from its first token to its last. */
 export interface Declaration extends Span {
@@ -89,3 +89,14 @@ export function isUsable({ item }: ItemSource): boolean {
 
 /** The items that are not omitted, and have a coded key and a wrong answer. */
 export const usableItems = (analysis: Analysis): ItemSource[] => analysis.items.filter(isUsable);
+
+export const lineAt = ({ lines }: Analysis, offset: number): Line | undefined =>
+  lines[indexAt(lines, offset, (line) => line.start)];
+
+/** The item whose lines hold the offset. */
+export function itemAt({ items }: Analysis, offset: number): ItemSource | undefined {
+  const source: ItemSource | undefined = items[indexAt(items, offset, (item) => item.statement.line.start)];
+  return source && offset <= Math.max(source.end, (source.options.at(-1) ?? source).statement.line.end)
+    ? source
+    : undefined;
+}

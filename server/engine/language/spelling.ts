@@ -38,11 +38,11 @@ export const cited = (word: string): string =>
 const sorted = (word: string): string => word.split('').sort().join('');
 
 /** The candidate that the word is most likely a slip for, if any is near. */
-export function nearest<Name extends string>(word: string, candidates: Iterable<Name>): Name | undefined {
+export function nearest<Name extends string>(word: string, candidates: Iterable<Name>, most = 3): Name | undefined {
   if (word.length > 100) return undefined;
   const typed = word.toLowerCase();
   let best: Name | undefined;
-  let least = Math.min(3, Math.floor((typed.length + 1) / 3), typed.length < 6 ? 1 : 3) + 0.5;
+  let least = Math.min(most, Math.floor((typed.length + 1) / 3), typed.length < 6 ? 1 : 3) + 0.5;
   for (const candidate of candidates) {
     if (Math.abs(candidate.length - typed.length) > least) continue;
     const name = candidate.toLowerCase();

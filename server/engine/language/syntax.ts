@@ -171,9 +171,10 @@ function clauseValues(cursor: Cursor, { takes, value }: Clause): Token[] {
     const token = takes === 'pair' && values.length ? cursor.value('value') : read();
     if (!token) break;
     values.push(token);
-    if (takes === 'many' && value === 'text' && token.kind === 'word' && holdsLetter(token.value)) {
+    // A mistyped clause must not pass for one more code.
+    if (takes === 'many' && value === 'text' && token.kind === 'word' && /\p{L}{3}/u.test(token.value)) {
       const near = nearest(token.value, CLAUSE_WORDS);
-      cursor.fail(token, `A code with letters goes in quotes.${didYouMean(near)}`, near ?? quote(token.value));
+      cursor.fail(token, `A code that is a word goes in quotes.${didYouMean(near)}`, near ?? quote(token.value));
     }
     if (takes === 'one' || (takes === 'pair' && values.length === 2)) break;
   }
