@@ -16,7 +16,9 @@ describe.each(samples)('%s', (name) => {
   test('has the responses that its command simulates', () => {
     const folder = folderWith({ [name]: read(name) });
     expect(qmc(folder, ...call(name, 'simulate')).status).toBe(0);
-    expect(readFileSync(`${folder}/${responses}`, 'utf8')).toBe(read(responses));
+    expect(readFileSync(`${folder}/${responses}`, 'utf8') === read(responses), 'Run that command with --force').toBe(
+      true,
+    );
   });
 
   test('classifies every student', () => {

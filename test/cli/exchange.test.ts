@@ -1,5 +1,6 @@
+import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { zipSync } from 'fflate';
 import { DomUtils, parseDocument } from 'htmlparser2';
 import { expect, test } from 'vitest';
@@ -148,3 +149,16 @@ test.each(['export t.qmc --to qti', 'export t.qmc --to gift --responses r.csv', 
   '%s is a wrong call',
   (call) => expect(qmc(folderWith({ 't.qmc': TEST, 'b.gift': 'Q{=a ~b}' }), ...call.split(' ')).status).toBe(2),
 );
+
+test.runIf(process.env.QMC_RSCRIPT)('CDM in R fits the cdm export to our own deviance', () => {
+  const folder = folderWith();
+  const file = resolve('samples/studies/de-la-torre.qmc');
+  qmc(folder, 'simulate', file, '--examinees', '1000', '--out', 'r.csv');
+  qmc(folder, 'export', file, '--responses', 'r.csv', '--to', 'cdm', '--out', 'q.csv');
+  const { fit } = JSON.parse(
+    qmc(folder, 'fit', file, '--responses', 'r.csv', '--method', 'mc-dina', '--estimator', 'ml', '--json').stdout,
+  );
+  const script = `fit <- CDM::mcdina(read.csv('q.responses.csv')[-1], read.csv('q.csv'), reduced.skillspace = FALSE, conv.crit = 1e-6, dev.crit = 1e-4, progress = FALSE); cat(sprintf('%.3f', fit$deviance))`;
+  const output = execFileSync(process.env.QMC_RSCRIPT, ['-e', script], { cwd: folder, encoding: 'utf8' });
+  expect(Number(output.split('\n').at(-1))).toBeCloseTo(fit.deviance, 1);
+});

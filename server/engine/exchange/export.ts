@@ -4,7 +4,7 @@ import type { Responses } from '../responses/coded.js';
 import { listed } from '../wording.js';
 import { writeGift } from './banks/gift.js';
 import { writeMoodle } from './banks/moodle.js';
-import { outgoing } from './banks/outgoing.js';
+import { isQuestion, outgoing } from './banks/outgoing.js';
 import { writeQti } from './banks/qti-write.js';
 import { escaped } from './banks/tree.js';
 import { EXPORT_FORMATS, type ExportFormat } from './formats.js';
@@ -62,9 +62,6 @@ export function exportTest(
       notices: caveats(test, format, responses),
     };
 
-  const keyless = test.items.filter((item) => item.kind === 'choice' && !item.options.some(({ key }) => key));
-  if (keyless.length)
-    throw new InputError(`Put a star before the right answer of ${listed(keyless.map(({ id }) => id))}.`);
   if (format === 'html') {
     const { paper, key } = printable(test, toHtml);
     return { file: paper, companion: key, notices: badFormulas(test, toHtml) };
@@ -72,9 +69,9 @@ export function exportTest(
   const bank = outgoing(test, toHtml);
   if (!bank.questions.length)
     throw new InputError('A question bank holds choice items, and this test has none. Print it with --to html.');
-  const scored = test.items.filter(({ kind }) => kind === 'scored').map(({ id }) => id);
-  const notices = scored.length
-    ? [`A bank holds only choice items, so these are no questions in it: ${listed(scored)}.`]
+  const others = test.items.filter((item) => !isQuestion(item)).map(({ id }) => id);
+  const notices = others.length
+    ? [`A bank holds only choice items with a key, so these are no questions in it: ${listed(others)}.`]
     : [];
   return { file: BANKS[format](bank), notices };
 }

@@ -104,7 +104,7 @@ export function printable(test: Test, toHtml: ToHtml): { paper: string; key: str
   function keyRow({ item, options }: Printed, index: number): string {
     const names = (vector: number): string => escaped(namesIn(vector, test.attributes).join(', '));
     const keys = options.filter(({ key }) => key);
-    const needs = item.kind === 'scored' ? item.needs : keys[0].vector;
+    const needs = item.kind === 'scored' ? item.needs : (keys[0]?.vector ?? 0);
     const telling = options.flatMap(({ key, printed, vector, shows }) => {
       const lacks = vector && needs & ~vector ? `lacks ${names(needs & ~vector)}` : vector && `has ${names(vector)}`;
       const signs = [lacks, shows.length && `shows ${escaped(shows.join(', '))}`].filter(Boolean);

@@ -275,11 +275,11 @@ describe('QTI 2 and 3', () => {
       Object.fromEntries(Array.from({ length: 20_001 }, (_, n) => [`${n}.xml`, new Uint8Array()])),
       { level: 0 },
     );
-    const refusal = (bytes) => expect(() => importBank(bytes, { path: 'b.zip' }));
-    refusal(zipped(lacking)).toThrow(/^b\.zip: .*b\.xml, which is not in the package/);
-    refusal(whole.subarray(0, 400)).toThrow(/^b\.zip: .*cut short/);
-    refusal(locked).toThrow(/^b\.zip: .*password/);
-    refusal(large).toThrow(/^b\.zip: .*expands past the limit/);
-    refusal(zipped({ 'a.txt': 'x' })).toThrow(/no QTI questions/);
+    const reading = (bytes) => () => importBank(bytes, { path: 'b.zip' });
+    expect(reading(zipped(lacking))).toThrow(/^b\.zip: .*b\.xml, which is not in the package/);
+    expect(reading(whole.subarray(0, 400))).toThrow(/^b\.zip: .*cut short/);
+    expect(reading(locked)).toThrow(/^b\.zip: .*password/);
+    expect(reading(large)).toThrow(/^b\.zip: .*expands past the limit/);
+    expect(reading(zipped({ 'a.txt': 'x' }))).toThrow(/no QTI questions/);
   });
 });

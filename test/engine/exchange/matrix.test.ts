@@ -44,8 +44,9 @@ describe('a row an item', () => {
     'item,1,2 / 1,1,0 / 2,0,1 / 3,1,1',
   ])('%s', (matrix) => expect(shown(matrix)).toEqual(['A1 A2', 'Q1 10 on 0 1', 'Q2 01 on 0 1', 'Q3 11 on 0 1']));
 
-  test('keeps an attribute that every item needs, and one named id', () => {
+  test('keeps an attribute that every item needs, and those named like other columns', () => {
     expect(shown('"",V1,V2 / 1,1,0 / 2,1,1')).toEqual(['A1 A2', 'Q1 10 on 0 1', 'Q2 11 on 0 1']);
+    expect(shown('item,a,SUM / sum,1,0 / F2,0,1')).toEqual(['a SUM', 'sum 10 on 0 1', 'F2 01 on 0 1']);
     expect(shown('id,category / 1,0 / 0,1')).toEqual(['id category', 'Q1 10 on 0 1', 'Q2 01 on 0 1']);
   });
 
@@ -66,6 +67,14 @@ describe('a row an item', () => {
     expect(read(...args).notices.join()).toMatch(/by position.*no answer.*Nobody chose 4 on keen.*--key/);
   });
 
+  test('takes no part of a scale for a missing code', () => {
+    const scaleOf = (...values) =>
+      shown('a / 1', ['id,F1', ...values.map((value, i) => `s${i},${value}`)].join('\n'))[1];
+    expect(scaleOf(-2, -1, 0, 1, 2, -9)).toBe('F1 1 on -2 -1 0 1 2');
+    expect(scaleOf(1, 2, 3, 4, 5, 6, 7, 9)).toBe('F1 1 on 1 2 3 4 5 6 7');
+    expect(scaleOf(0, 0.5, 0.25, 1)).toBe('F1 1 on 0 0.25 0.5 1');
+  });
+
   test('makes choice items once it has keys', () => {
     const [matrix, responses] = ['item,a,b / F1,1,0 / F2,0,1', 'id,F1,F2 / s1,A,C / s2,c,B / s3,B,AB'];
     const expected = ['a b', 'F1 A:- *B:10 C:-', 'F2 A:- B:- *C:01'];
@@ -80,6 +89,7 @@ describe('a row an option', () => {
   test.each([
     'Item,coded cat,A1,A2 / 1,3,1,1 / 1,1,1,0 / 2,1,0,1',
     '"",V1,V2,V3,V4 / 1,1,3,1,1 / 2,1,1,1,0 / 3,2,1,0,1',
+    'item,option,A1,A2 / -,-,-,- / 1.0,3.0,1E+00,1 / １,1,1,0E+00 / 2.0,1,0,1',
     '1 3 1 1 / 1 1 1 0 / 2 1 0 1',
     '"",item,categ,A1,A2 / 1,1,1,1,0 / 2,1,2,0,0 / 3,1,3,1,1 / 4,2,1,0,1 / 5,2,2,0,0 / 6,2,3,0,0',
     'Question,Option,A1,A2 / 1,1,1,0 / ,2,, / ,3*,1,1 / 2,1,0,1 / ,2,, / ,3,,',

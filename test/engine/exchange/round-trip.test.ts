@@ -134,13 +134,21 @@ describe.each(['gift', 'moodle'])('%s, changed after the export', (format) => {
     item F2 "2 + 2?"
       A - "5"
      *B add "4"
-    form B F2 F1(C B A)`);
+    item age omit "How old are you?"
+      A - "9"
+      B - "10"
+    form B F2 F1(C B A) age`);
   const file = exported(original, format);
   const after = (from, to) => importBank(file.replace(from, to));
   const coding = ({ test: { items } }) =>
     items[0].options.map(({ text: said, vector }) => `${said}:${vector}`).join(' ');
 
   test("names none of the writer's files", () => expect(file).not.toContain('private'));
+
+  test('an omitted item without a key is no question, and comes back', () => {
+    expect(file).not.toContain('<p>How old');
+    expect(importBank(file).text).toBe(printTest({ ...original, links: [] }));
+  });
 
   test('a new stem is taken, with a notice', () => {
     const imported = after('18 + 7', '19 + 6');

@@ -15,9 +15,10 @@ export function readAiken(text: string, path: string): Bank {
   text.split(/\r\n?|\n/).forEach((written, index) => {
     const line = written.trim();
     const answer = ANSWER.exec(line);
-    if (!answer) return void (line && block.push({ text: line, line: index + 1 }));
-    questions.push(question(block, answer[1], path, index + 1));
-    block = [];
+    if (answer) {
+      questions.push(question(block, answer[1], path, index + 1));
+      block = [];
+    } else if (line) block.push({ text: line, line: index + 1 });
   });
   if (block.length)
     throw new InputError({
@@ -41,7 +42,7 @@ function question(block: { text: string; line: number }[], answer: string, path:
     // A stem may itself begin like an option: "A. Lincoln was…".
     if (!options.length && (!index || letter !== 'A')) stem.push(text);
     else if (letter === next) options.push(OPTION.exec(text)![2]);
-    else if (!letter || !/^\S+\s/.exec(text)?.[0].match(/^\(?[a-z][.)]\s$/i)) options.push(`${options.pop()} ${text}`);
+    else if (!/^\(?[a-z][.)]\s/i.test(text)) options.push(`${options.pop()} ${text}`);
     else if (letter === 'A') refuse(`The question that starts on line ${block[0].line} has no ANSWER line.`, at);
     else refuse(`Option ${next} is expected here, not ${letter}.`, at);
   });

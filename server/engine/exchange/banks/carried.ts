@@ -4,7 +4,7 @@ import { analyse } from '../../language/analyse.js';
 import { printTest } from '../../language/print.js';
 import type { ChoiceItem, Item, Option, Test } from '../../qmatrix/test.js';
 import { listed } from '../../wording.js';
-import { questionOf } from './outgoing.js';
+import { isQuestion, questionOf } from './outgoing.js';
 import { FIGURE } from './text.js';
 import { UNWRITABLE } from './tree.js';
 
@@ -78,11 +78,11 @@ export function restore(read: Test, names: (string | undefined)[], carried: Test
   }
 
   const unclaimed = new Map<string, ChoiceItem[]>();
-  // Scored items are in no bank: each goes back after the choice item that it followed.
+  // An item that no bank can hold goes back after the question that it followed.
   const followers = new Map<Item | undefined, Item[]>([[undefined, []]]);
   let last: Item | undefined;
   for (const item of carried.items) {
-    if (item.kind === 'scored') followers.get(last)!.push(item);
+    if (!isQuestion(item)) followers.get(last)!.push(item);
     else {
       const name = essence(item.id, 'plain');
       unclaimed.set(name, [...(unclaimed.get(name) ?? []), item]);

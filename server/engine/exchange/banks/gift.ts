@@ -127,7 +127,7 @@ export function writeGift({ test, questions, html }: Outgoing): string {
     );
     return `::${escape(id)}::[html]${field(stem)}{\n${answers.join('')}}\n`;
   });
-  const category = test.title ? [`$CATEGORY: ${escape(categoryOf(test.title))}\n`] : [];
+  const category = test.title ? [`$CATEGORY: ${categoryOf(test.title)}\n`] : [];
   const carried = carriedLines(test).map((line) => `// ${line}\n`);
   return [...category, ...blocks, carried.join('')].join('\n');
 }

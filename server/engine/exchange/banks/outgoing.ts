@@ -1,5 +1,5 @@
 // What the writers of question banks share: the items as questions, and TEXT as one line of well-formed HTML.
-import type { ChoiceItem, Test } from '../../qmatrix/test.js';
+import type { ChoiceItem, Item, Test } from '../../qmatrix/test.js';
 import { texOf } from './mathml.js';
 import { escaped, parseHtml, type Node } from './tree.js';
 
@@ -24,6 +24,10 @@ export interface Outgoing {
 }
 
 export const extensionOf = (url: string): string => /^data:image\/(\w+)/.exec(url)?.[1] ?? 'png';
+
+/** Only an omitted choice item can be without a right and a wrong answer. */
+export const isQuestion = (item: Item): item is ChoiceItem =>
+  item.kind === 'choice' && item.options.some(({ key }) => key) && item.options.some(({ key }) => !key);
 
 /** A bank has no shared passages, and wants a text for every stem and option. */
 export function questionOf({ id, text, testlet, options }: ChoiceItem, { testlets }: Test): OutgoingQuestion {
@@ -52,7 +56,7 @@ function serialise(node: Node, target: Target, inMaths = false): string {
 export function outgoing(test: Test, toHtml: (text: string) => string): Outgoing {
   return {
     test,
-    questions: test.items.flatMap((item) => (item.kind === 'choice' ? [questionOf(item, test)] : [])),
+    questions: test.items.filter(isQuestion).map((item) => questionOf(item, test)),
     html: (texts, target) =>
       [texts]
         .flat()

@@ -38,7 +38,7 @@ function marksIn(condition: Element): number {
     const value = /max$/i.test(textIn(setting)) ? 100 : Number(textIn(setting)) || 0;
     return /subtract/i.test(action) || /incorrect/i.test(varname) ? -Math.abs(value) : value;
   });
-  return marks.length ? Math.max(...marks) : 0;
+  return marks.length ? Math.max(...marks) : +/^correct$/i.test(condition.attributes.title ?? '');
 }
 
 function question(item: Element, files: Files): Question {

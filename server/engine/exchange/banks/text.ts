@@ -15,7 +15,7 @@ export type Text = (pen: Pen) => string;
 /** The bytes of a figure that came with the bank. */
 export type Files = (source: string) => Uint8Array | undefined;
 
-export const FIGURE = /!\[((?:\\.|[^\]\\]){0,999})\]\((<[^>\n]{0,999}>|[^)\s]{0,999})[^)]{0,999}\)/g;
+export const FIGURE = /!\[((?:\\.|[^[\]\\]){0,999})\]\((<[^>\n]{0,999}>|[^()\s]{0,999})(?:\s[^()]{0,999})?\)/g;
 
 // Marks that no white space of the source survives as: the edge of a block, and of a formula.
 const BLOCK = '\v';
@@ -23,7 +23,8 @@ const APART = '\f';
 const BLOCKS = /^(p|div|h\d|blockquote|pre|table|caption|ul|dl|dt|dd|hr|figure|figcaption|section|prompt)$/;
 const UNSEEN = /^(script|style|head|template|simplechoice|inlinechoice|feedback(inline|block)|templateblock|rp)$/;
 const MEDIA = /^(audio|video|iframe|embed|object|svg|include)$/;
-const TEX = /\\\(([^]{1,2000}?)\\\)|\\\[([^]{1,2000}?)\\\]|\$\$([^]{1,2000}?)\$\$/g;
+// A formula never holds its own opener, which keeps the search linear.
+const TEX = /\\\(((?:(?!\\\()[^])+?)\\\)|\\\[((?:(?!\\\[)[^])+?)\\\]|\$\$([^]+?)\$\$/g;
 const SCRIPTS = {
   sup: ['^', '0123456789+-−=()n', '⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁼⁽⁾ⁿ'],
   sub: ['_', '0123456789+-−=()', '₀₁₂₃₄₅₆₇₈₉₊₋₋₌₍₎'],

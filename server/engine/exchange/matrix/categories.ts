@@ -34,24 +34,30 @@ export interface Evidence {
 
 /** In a smaller class an option may well go unchosen. */
 const SMALL_CLASS = 100;
+const DOUBLE_MARK = /^(\*+|[A-Z](\W*[A-Z]){1,2}|\d([,;| ]+\d)+)$/;
 const MISSING_CODE = /^(-\d+|[789]|9[6-9]|77|88|999+)$/;
 
 const isLetter = (label: string): boolean => /^[A-Z]$/i.test(label);
 const isWhole = (label: string): boolean => /^-?\d{1,4}$/.test(label);
+const isRanked = (label: string): boolean => isLetter(label) || isWhole(label);
 const rankOf = (label: string): number => (isLetter(label) ? label.toUpperCase().charCodeAt(0) - 64 : +label);
 const range = (from: number, to: number): number[] => Array.from({ length: to - from + 1 }, (_, step) => from + step);
 const distinct = <Value>(values: Value[]): Value[] => [...new Set(values)];
 const ascending = (values: number[]): number[] => distinct(values).sort((a, b) => a - b);
 
 /** Numbers such as 9 or -99 that lie apart from the run of options, and that the Q-matrix does not know. */
-function missingCodes(known: Set<number>, seen: number[]): number[] {
+function missingCodes(known: number[], seen: number[]): number[] {
   const all = new Set([...known, ...seen]);
-  const apart = (value: number): boolean => {
-    if (value < 0) return value < -2 || !all.has(value + 1) || !all.has(-value) || !all.has(-2);
-    const run = range(1, 3).find((step) => !all.has(value - step) || !MISSING_CODE.test(String(value - step)))!;
-    return !all.has(value - run) && all.has(1) && (all.has(0) || all.has(2));
-  };
-  return ascending(seen).filter((value) => !known.has(value) && MISSING_CODE.test(String(value)) && apart(value));
+  const reaches = (value: number, target: number): boolean =>
+    range(Math.min(value, target), Math.max(value, target)).every((step) => all.has(step));
+  // A scale may run from -2 to 2, and labels 1 3 5 9 are no run at all.
+  const apart = (value: number): boolean =>
+    value < 0
+      ? value === -1
+        ? !reaches(-2, 2)
+        : !reaches(value, -value)
+      : !reaches(value, 1) && (reaches(0, 1) || reaches(1, 2));
+  return ascending(seen).filter((value) => !known.includes(value) && MISSING_CODE.test(String(value)) && apart(value));
 }
 
 function commonest(values: number[]): number {
@@ -73,91 +79,106 @@ function refuseShift({ observed }: Evidence, known: number[], seen: number[]): v
   });
 }
 
+/** By item, the values that could be options. */
+function answersIn({ ids, observed, missing = [] }: Evidence): string[][] {
+  return ids.map((_, j) => {
+    const given = (observed?.values[j] ?? []).map((value) => value.trim()).filter((value) => !missing.includes(value));
+    const values = distinct(given.map((value) => String(numberOf(value) ?? value)));
+    // The reading of the responses takes a double mark for a blank.
+    return values.some(isRanked) ? values.filter((value) => !DOUBLE_MARK.test(value)) : values;
+  });
+}
+
 export function categoriesOf(evidence: Evidence): Categories {
-  const { ids, known, whole, scored, observed, options } = evidence;
-  const given = new Set(evidence.missing);
-  const tidied = (value: string): string => String(numberOf(value) ?? value.trim());
+  const { known, whole } = evidence;
+  const answers = answersIn(evidence);
   const named = known.flat();
-  const values = ids.map((_, j) =>
-    distinct((observed?.values[j] ?? []).filter((value) => !given.has(value.trim())).map(tidied)),
-  );
-  const ranked = (label: string): boolean => isLetter(label) || isWhole(label);
-  const lettered = (named.length ? named : values.flat()).some(isLetter);
-  // Among single marks, "BC" or "*" is a double mark, which the reading of the responses accounts for.
-  const answers = values.map((all) =>
-    all.filter(
-      (value) => ranked(value) || !/^(\W+|[A-Z](\W*[A-Z]){1,2}|\d([,;| ]+\d)+)$/.test(value) || !all.some(ranked),
-    ),
-  );
-  const mixed = named.some(isLetter) && named.some(isWhole);
-  if (mixed || !named.every(ranked) || (!whole && !answers.flat().every(ranked))) return asWritten(evidence, answers);
+  const labels = named.length ? named : answers.flat();
+  const lettered = labels.some(isLetter);
+  if ((lettered && labels.some(isWhole)) || !named.every(isRanked) || (!whole && !answers.flat().every(isRanked)))
+    return asWritten(evidence, answers);
 
-  const knownRanks = known.map((labels) => labels.map(rankOf));
-  const seenRanks = answers.map((labels) => labels.filter(ranked).map(rankOf));
-  const numbers = answers.flat().filter(isWhole).map(Number);
-  const everyKnown = ascending(knownRanks.flat());
-  const codes = numbers.length ? missingCodes(new Set(everyKnown), numbers) : [];
-  const seen = seenRanks.map((ranks) => ranks.filter((rank) => !codes.includes(rank)));
-  refuseShift(evidence, everyKnown, ascending(seen.flat()));
-  const missing = [...given, ...codes.map(String)];
-  const notices = codes.length
-    ? [
-        `${listed(codes.map(String))} in the responses ${codes.length > 1 ? 'are' : 'is'} taken for "no answer". If that is wrong, mend \`missing\` in the responses line.`,
-      ]
-    : [];
-  if (whole)
-    return { labels: known.map((labels) => labels.toSorted((a, b) => rankOf(a) - rankOf(b))), missing, notices };
+  const knownRanks = ascending(named.map(rankOf));
+  const codes = missingCodes(knownRanks, answers.flat().filter(isWhole).map(Number));
+  const seen = answers.map((values) =>
+    values
+      .filter(isRanked)
+      .map(rankOf)
+      .filter((rank) => !codes.includes(rank)),
+  );
+  const seenRanks = ascending(seen.flat());
+  refuseShift(evidence, knownRanks, seenRanks);
+  if (lettered && seenRanks[0] < 1 && !whole) return asWritten(evidence, answers);
+  const missing = [...(evidence.missing ?? []), ...codes.map(String)];
+  const notices: string[] = [];
+  if (codes.length)
+    notices.push(
+      `Taken for "no answer" in the responses: ${listed(codes.map(String))}. If that is wrong, mend the responses line.`,
+    );
+  if (whole) return { labels: known.map((own) => own.toSorted((a, b) => rankOf(a) - rankOf(b))), missing, notices };
+  if (knownRanks[0] > 0 && seenRanks[0] === 0)
+    notices.push('0 in the responses is taken for an uncoded option. If it stands for no answer, add --missing 0.');
 
-  const every = ascending([...everyKnown, ...seen.flat()]);
-  const lowest = Math.min(every[0] ?? 0, scored && (every.at(-1) ?? 1) <= 1 ? 0 : 1);
+  const first = labels.some((label) => /[A-Z]/.test(label)) ? 64 : 96;
+  const spell = (rank: number): string => (lettered ? String.fromCharCode(first + rank) : String(rank));
+  const filled = fillGaps(
+    evidence,
+    known.map((own, j) => ascending([...own.map(rankOf), ...seen[j]])),
+    spell,
+  );
+  return { labels: withinLimit(evidence, filled.labels), missing, notices: [...notices, ...filled.notices] };
+}
+
+/** An option that nobody chose still counts. `ranks` has, by item, those that are known or were chosen. */
+function fillGaps(
+  { ids, scored, observed, options }: Evidence,
+  ranks: number[][],
+  spell: (rank: number) => string,
+): Omit<Categories, 'missing'> {
+  const every = ascending(ranks.flat());
   const highest = every.at(-1) ?? 1;
+  const lowest = Math.min(every[0] ?? 0, scored && highest <= 1 ? 0 : 1);
   // Labels such as 1 3 5 9 have no gaps to fill.
-  const consecutive = lettered || !observed || highest - lowest + 1 - every.length <= 1;
-  const own = ids.map((_, j) => ascending([...knownRanks[j], ...seen[j]]));
-  const tops = own.map((ranks) => Math.max(lowest + 1, ranks.at(-1) ?? lowest));
+  const consecutive = isLetter(spell(1)) || !observed || highest - lowest + 1 - every.length <= 1;
+  const tops = ranks.map((own) => Math.max(lowest + 1, own.at(-1) ?? lowest));
   const usual = commonest(tops);
-  const topOf = (top: number): number => {
+  function topOf(top: number): number {
     if (options) return Math.max(top, lowest + options - 1);
     if (!observed) return Math.max(lowest + 1, highest);
     return observed.students < SMALL_CLASS && top === usual - 1 ? usual : top;
-  };
-  const lower = (named.length ? named : answers.flat()).every((label) => !/[A-Z]/.test(label));
-  const spell = (rank: number): string => (lettered ? String.fromCharCode(rank + (lower ? 96 : 64)) : String(rank));
-  if (lettered && lowest < 1) return asWritten(evidence, answers);
-  const labels = own.map((ranks, j) =>
-    (consecutive || ranks.length < 2 ? range(lowest, topOf(tops[j])) : ranks).map(spell),
+  }
+  const labels = ranks.map((own, j) =>
+    (consecutive || own.length < 2 ? range(lowest, topOf(tops[j])) : own).map(spell),
   );
+  if (options || !consecutive || (scored && !observed)) return { labels, notices: [] };
 
-  const those = (test: (top: number) => boolean): string => listed(ids.filter((_, j) => test(tops[j])));
-  const [raised, fewer] = [those((top) => topOf(top) > top), those((top) => topOf(top) < usual)];
+  const those = (select: (top: number) => boolean): string => listed(ids.filter((_, j) => select(tops[j])));
+  const [raised, unusual] = [those((top) => topOf(top) > top), those((top) => topOf(top) !== usual)];
+  const guesses = observed
+    ? [
+        raised && `Nobody chose ${spell(usual)} on ${raised}. Most items have it, so it is added.`,
+        unusual && `Most items end at ${spell(usual)}, but by the responses not ${unusual}.`,
+      ]
+    : [`Every item is given the options ${spell(lowest)} to ${spell(topOf(0))}.`];
   const mend = 'If that is wrong, mend the test, or give the number with --options.';
-  if (!observed && !options && !scored)
-    notices.push(`Every item is given the options ${spell(lowest)} to ${spell(topOf(0))}. ${mend}`);
-  if (observed && !options && consecutive && raised)
-    notices.push(`Nobody chose ${spell(usual)} on ${raised}. Most items have it, so it is added. ${mend}`);
-  if (observed && !options && consecutive && fewer)
-    notices.push(`The responses show fewer options on ${fewer} than on most items. ${mend}`);
-  return { labels: withinLimit(evidence, labels), missing, notices };
+  return { labels, notices: guesses.filter(Boolean).map((guess) => `${guess} ${mend}`) };
 }
 
-/** Labels that are words. */
+/** Labels that are words, or scores with fractions. */
 function asWritten(evidence: Evidence, answers: string[][]): Categories {
   const { ids, known, whole, scored, observed, missing = [] } = evidence;
+  const scores = scored ? ascending(answers.flat().map(Number).filter(Number.isFinite)).map(String) : [];
   const labels = known.map((named, j) => {
+    if (scored) return scores;
     const byCase = new Map([...(whole ? [] : answers[j]), ...named].map((label) => [label.toLowerCase(), label]));
     return whole ? named : [...byCase.values()].sort(new Intl.Collator('en', { numeric: true }).compare);
   });
   // Options that are letters or numbers cannot be told from their texts: both would become options.
   const odd = known.findIndex(
-    (named, j) =>
-      !whole &&
-      !scored &&
-      named.length &&
-      named.every((label) => isLetter(label) || isWhole(label)) &&
-      labels[j].some((label) => !isLetter(label) && !isWhole(label)),
+    (named, j) => !whole && named.length && named.every(isRanked) && labels[j].some((label) => !isRanked(label)),
   );
   if (odd >= 0) {
-    const value = labels[odd].find((label) => !isLetter(label) && !isWhole(label))!;
+    const value = labels[odd].find((label) => !isRanked(label))!;
     throw new InputError({
       path: observed?.path,
       message: `The responses to ${ids[odd]} hold ${cited(value)}, and the Q-matrix labels its options like ${known[odd][0]}. If that stands for no answer, add --missing. If it is an option's text, import without --responses and write the texts into the test.`,

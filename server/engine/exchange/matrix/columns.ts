@@ -1,7 +1,6 @@
 // R ties a Q-matrix to the data by position, and a test by name: each item takes the name of its column.
 import { InputError } from '../../errors.js';
-import { numberInId } from '../../responses/questions.js';
-import { groupBy, unguarded, wordsOf } from '../../responses/spelling.js';
+import { groupBy, numberInId, unguarded, wordsOf } from '../../responses/spelling.js';
 import {
   ADDRESS_HEADER,
   FAMILY_NAME_HEADER,

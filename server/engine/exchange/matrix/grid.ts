@@ -1,6 +1,6 @@
 // Finds the table itself among titles, notes and empty rows.
 import { InputError } from '../../errors.js';
-import { unguarded } from '../../responses/spelling.js';
+import { numberOf, unguarded } from '../../responses/spelling.js';
 
 export interface Grid {
   header: string[];
@@ -22,14 +22,18 @@ export interface Column {
 
 /** 1 or 0 as people and programs write them. */
 export function markOf(cell: string): 0 | 1 | undefined {
-  if (/^(1([.,]0+)?|x|✓|✔|true|yes)$/i.test(cell)) return 1;
-  return /^(0([.,]0+)?|-|–|false|no|)$/i.test(cell) ? 0 : undefined;
+  if (/^(1|x|✓|✔|true|yes)$/i.test(cell)) return 1;
+  return /^(0|-|–|false|no|)$/i.test(cell) ? 0 : undefined;
 }
 
-const tidy = (cell: string): string =>
-  unguarded(cell.replace(/[\u200B\uFEFF]/g, ''))
+/** A whole number is written plainly, whatever a spreadsheet made of it. Ids such as 007 and 1.10 stay as typed. */
+function tidy(cell: string): string {
+  const text = unguarded(cell.replace(/[\u200B\uFEFF]/g, ''))
     .replace(/\s+/g, ' ')
     .normalize();
+  const number = /[.,]0+$|e[-+]\d|^[０-９]+$/i.test(text) ? numberOf(text) : undefined;
+  return Number.isInteger(number) ? String(number) : text;
+}
 
 interface Row {
   cells: string[];
@@ -39,13 +43,14 @@ interface Row {
 const filled = (cells: string[]): number => cells.filter(Boolean).length;
 const marks = (cells: string[]): number => cells.filter((cell) => cell && markOf(cell) !== undefined).length;
 const reach = (cells: string[]): number => cells.findLastIndex(Boolean) + 1;
+const MOST_COLUMNS = 500;
 const TOTAL = /^(totals?|sum|count)\b/i;
 const SIDEWAYS = /^(attribute|skill)s?$/i;
 
 function rowsIn(raw: string[][]): Row[] {
   const rows = raw
     .map((cells, index) => ({ cells: cells.map(tidy), line: index + 1 }))
-    .filter(({ cells }) => filled(cells) && !cells[0].startsWith('# '));
+    .filter(({ cells }) => filled(cells) && !/^(# |```)/.test(cells[0]));
   if (rows.some(({ cells }) => cells.length > 1)) return rows;
   // R's write.table and plain lists of bits have spaces between cells.
   return rows.map(({ cells: [text], line }) => ({
@@ -70,23 +75,30 @@ function headerAt(rows: Row[], start: number): number {
   return rows.slice(0, start).findLastIndex(({ cells }) => filled(cells) === fullest && reach(cells) >= width - 1);
 }
 
-/** A total, the header again, or a lone remark: a lone name is an item that has no marks. */
-function isAside(cells: string[], header: string[], afterMarks: boolean): boolean {
+/** A total, the header again, a rule of dashes, or a lone remark: a lone name is an item that has no marks. */
+function isAside(cells: string[], header: string[], atFoot: boolean): boolean {
   const first = cells.find(Boolean)!;
-  if (TOTAL.test(first) || cells.join() === header.join()) return true;
-  return filled(cells) === 1 && (afterMarks ? /:| \D/ : / \D/).test(first);
+  if ((atFoot && TOTAL.test(first)) || cells.join() === header.join()) return true;
+  if (/^item|^$/i.test(header[0] ?? '-') && cells.every((cell) => /^-*$/.test(cell))) return true;
+  return filled(cells) === 1 && (atFoot ? /:| \D/ : / \D/).test(first);
 }
 
 export function gridOf(raw: string[][], path: string): Grid {
   const rows = rowsIn(raw);
   if (!rows.length) throw new InputError({ path, message: 'This file is empty.' });
+  const widest = rows.reduce((most, { cells }) => Math.max(most, reach(cells)), 0);
+  if (widest > MOST_COLUMNS)
+    throw new InputError({
+      path,
+      message: `This table is past the limit of ${MOST_COLUMNS} columns. A Q-matrix has a column for each attribute.`,
+    });
   const start = rows.findIndex(({ cells }) => hasMarks(cells));
   if (start < 0) return { header: [], body: [], lines: [], short: [], outside: [] };
   const headed = headerAt(rows, start);
   const header = [...(rows[headed]?.cells ?? [])];
   const below = rows.slice(headed < 0 ? start : headed + 1);
   const last = below.findLastIndex(({ cells }) => marks(cells));
-  const aside = below.map(({ cells }, index) => isAside(cells, header, index > last));
+  const aside = below.map(({ cells }, index) => isAside(cells, header, index >= last));
   const body = below.filter((_, index) => !aside[index]);
   const outside = below.filter((_, index) => aside[index]).map(({ line }) => line);
 
@@ -120,7 +132,7 @@ export function gridOf(raw: string[][], path: string): Grid {
 
 /** The columns that have a header or a value. */
 export function columnsOf({ header, body }: Grid): Column[] {
-  const width = body.reduce((most, cells) => Math.max(most, cells.length), header.length);
+  const width = body.reduce((most, cells) => Math.max(most, reach(cells)), reach(header));
   return Array.from({ length: width }, (_, at) => ({
     header: header[at] ?? '',
     cells: body.map((cells) => cells[at] ?? ''),

@@ -16,17 +16,22 @@ export class KeysNeeded extends InputError {
     path: string,
   ) {
     const [{ item, options }] = questions;
-    super({
-      path,
-      message:
-        `The Q-matrix does not tell the key of ${listed(questions.map((question) => question.item))}: no one option holds the attributes of all the others. ` +
-        `Name each, as in --key ${item}=${options[0].label} (its options: ${listed(
-          options.map(({ label }) => label),
-          'or',
-          26,
-        )}), ` +
-        "list every item's key in order (--key 2,4,1,…), or take each item's first row (--key first).",
-    });
+    const byOption = options.some(({ attributes }) => attributes.length);
+    const labels = listed(
+      options.map(({ label }) => label),
+      'or',
+      26,
+    );
+    const message =
+      `The Q-matrix does not tell the key of ${listed(questions.map((question) => question.item))}: ` +
+      (byOption
+        ? 'no one option holds the attributes of all the others. '
+        : 'it has a row an item, and the responses are options, not scores. ') +
+      `Name each, as in --key ${item}=${options[0].label} (${labels}), or list every item's key in order (--key 2,4,1,…). ` +
+      (byOption
+        ? "If each item's first row is its key, write --key first."
+        : 'For a rating scale, import without --responses, and write its labels into the scale.');
+    super({ path, message });
   }
 }
 

@@ -3,6 +3,7 @@ import { InputError } from '../../errors.js';
 import { cited } from '../../language/spelling.js';
 import { LIMITS } from '../../limits.js';
 import type { Mask } from '../../qmatrix/mask.js';
+import { isNoAnswer } from '../../responses/vocabulary.js';
 import { counted, figure, listed } from '../../wording.js';
 import { columnsOf, gridOf, markOf, type Column, type Grid } from './grid.js';
 import { isGeneric, rolesOf } from './roles.js';
@@ -71,17 +72,18 @@ function fromGrid(grid: Grid, path: string): QMatrix {
   grid.lines.forEach((_, row) => {
     // A spreadsheet may name an item only on its first row.
     id = roles.item ? roles.item.cells[row] || (roles.option ? id : '') : String(row + 1);
-    if (!id) refuse('This row names no item.', row, roles.item);
+    if (!id || isNoAnswer(id)) refuse('This row names no item.', row, roles.item);
     const item = items.get(id) ?? { id, keys: [], rows: [] };
     items.set(id, item);
     const written = roles.option?.cells[row] ?? '';
-    const label = written.replace(/^\*\s*|\s*\*$/, '').replace(/^(\d+)[.,]0+$/, '$1');
+    const label = written.replace(/^\*\s*|\s*\*$/, '');
     if (roles.option && !label) refuse('This row names no option.', row, roles.option);
     if (item.rows.some((earlier) => earlier.label === label))
       refuse(
         `${label && `Option ${label} of `}${label ? 'item' : 'Item'} ${id} has an earlier row too. If this table was misread, head its first columns "item" and "option".`,
         row,
       );
+    if (item.rows.length === LIMITS.options) refuse(`Item ${id} is past the limit of ${LIMITS.options} options.`, row);
     const text = roles.text?.cells[row] || undefined;
     item.rows.push({ label, vector: vectorAt(row), text: roles.option && text });
     if (!roles.option) item.text = text;

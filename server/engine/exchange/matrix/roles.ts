@@ -24,6 +24,8 @@ const countsRows = ({ cells }: Column): boolean => cells.every((cell, row) => ce
 const marksIn = ({ cells }: Column): number => cells.filter((cell) => cell && markOf(cell) !== undefined).length;
 const oddIn = ({ cells }: Column): string[] => cells.filter((cell) => markOf(cell) === undefined);
 
+const isBinary = (column: Column): boolean => !oddIn(column).length && new Set(column.cells.map(markOf)).size === 2;
+
 /** Marks, perhaps with slips or levels among them, which are refused later where they stand. */
 const beginsAttributes = (column: Column): boolean =>
   !oddIn(column).length ||
@@ -57,17 +59,16 @@ function isOptionColumn(next: Column, item: Column, labels: Column[]): boolean {
 }
 
 export function rolesOf(columns: Column[]): Roles {
-  const labelling = columns.filter((column) => !column.cells.some((cell) => cell === '0') || oddIn(column).length);
+  // An attribute may be called "category" or "sum" too.
+  const labelling = columns.filter((column) => !isBinary(column));
   const named = (pattern: RegExp, among = columns): Column | undefined =>
     among.find(({ header }) => pattern.test(header));
   const [key, text] = [named(KEY), named(TEXT)];
   let [item, option] = [named(ITEM, labelling), named(OPTION, columns.slice(0, 4))];
-  // An attribute may be called "category" too.
   if (option && !labelling.includes(option) && !(item && repeats(item))) option = undefined;
   const unnamed = columns.filter(
     (column) =>
-      ![item, option, key, text].includes(column) &&
-      !(ASIDE.test(column.header) && (labelling.includes(column) || /total|sum/i.test(column.header))),
+      ![item, option, key, text].includes(column) && !(ASIDE.test(column.header) && labelling.includes(column)),
   );
   // R writes the names of rows under an empty header, which it reads back as X.
   const rowNames =
