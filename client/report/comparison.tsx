@@ -1,8 +1,10 @@
-import type { JSX } from 'preact';
+import type { ComponentChild, JSX } from 'preact';
+import { useState } from 'preact/hooks';
 import type { ComparedFit, Comparison } from '../../server/engine/analysis/result.js';
+import type { Method } from '../../server/engine/analysis/settings.js';
 import { Bar } from './parts/bars.js';
 import { Frame } from './parts/frame.js';
-import { Section, Table, Warnings } from './parts/layout.js';
+import { Picker, Section, Table, Warnings } from './parts/layout.js';
 import { Sources } from './parts/sources.js';
 import { decimal, fileName, percent, some, whole } from './words.js';
 
@@ -14,30 +16,60 @@ const DATA: Record<ComparedFit['data'], string> = {
   'right/wrong': 'right and wrong answers',
 };
 
-function Recommendation({ comparison: { fits, criterion, agreement } }: Props): JSX.Element {
-  const best = fits.filter(({ recommended }) => recommended);
-  const least = Math.min(...agreement.map(({ profiles }) => profiles));
+const pairOf = ({ agreement }: Comparison, one: Method, other: Method): Pair | undefined =>
+  one === other ? undefined : agreement.find(({ methods }) => methods.includes(one) && methods.includes(other));
+
+function Recommendation({ comparison }: Props): JSX.Element {
+  const { fits, criterion } = comparison;
+  const best = fits.find(({ recommended }) => recommended);
+  if (!best)
+    return (
+      <p class="note warn">
+        <strong>No model can be recommended.</strong> Only a fit that has converged and has a likelihood is ranked.
+      </p>
+    );
+  const second = fits.find(({ data, rank }) => data === best.data && rank === 2);
+  const pair = second && pairOf(comparison, best.method, second.method);
   return (
-    <div class={`note ${best.length ? 'good' : 'warn'}`}>
-      {best.map(({ method, data }) => (
-        <p>
-          <strong>Use {method}</strong>
-          {best.length > 1 && ` for ${DATA[data]}`}. It has the lowest {criterion.toUpperCase()} of the converged models
-          of {DATA[data]}.
-        </p>
-      ))}
-      {!best.length && (
-        <p>
-          <strong>No model can be recommended.</strong> Only a fit that has converged and has a likelihood is ranked.
-        </p>
-      )}
-      {agreement.length > 0 && (
-        <p>
-          {least >= 0.9 ? 'The choice matters little: any' : 'Any'} two of these methods give the same profile to at
-          least {percent(Math.floor(100 * least) / 100)} of the students.
-        </p>
-      )}
-    </div>
+    <p class="note good">
+      <strong>Use {best.method}.</strong> Of the converged models of {DATA[best.data]}, it has the lowest{' '}
+      {criterion.toUpperCase()}.
+      {pair &&
+        ` The next best, ${second.method}, gives the same profile to ${percent(pair.profiles, 1)} of the students.`}
+    </p>
+  );
+}
+
+function Agreement({ comparison }: Props): JSX.Element {
+  const methods = comparison.fits.map(({ method }) => method);
+  const [skill, pick] = useState('');
+  function cell(one: Method, other: Method): ComponentChild {
+    const pair = pairOf(comparison, one, other);
+    const share = skill ? pair?.attributes[+skill] : pair?.profiles;
+    return pair && [percent(share), <Bar share={share} tone="mastered" />];
+  }
+  return (
+    <Section title="How far they agree" hint="The share of students to whom two methods give the same result.">
+      <div class="filters">
+        <Picker
+          label="Agreement on"
+          value={skill}
+          pick={pick}
+          options={[
+            ['', 'on the whole profile'],
+            ...comparison.attributes.map((name, k) => [String(k), `on ${name}`] as const),
+          ]}
+        />
+      </div>
+      <Table
+        label="Agreement"
+        rows={methods}
+        fields={[
+          { title: 'Method', class: 'nowrap', cell: (method) => <strong>{method}</strong> },
+          ...methods.map((other) => ({ title: other, class: 'nowrap', cell: (method: Method) => cell(method, other) })),
+        ]}
+      />
+    </Section>
   );
 }
 
@@ -100,7 +132,7 @@ function Ranking({ comparison: { fits, criterion }, data }: Props & { data: Comp
 }
 
 export function ComparisonReport({ comparison }: Props): JSX.Element {
-  const { title, inputs, fits, students, estimator, agreement, attributes, warnings } = comparison;
+  const { title, inputs, fits, students, estimator, agreement, warnings } = comparison;
   return (
     <Frame
       title={title ?? fileName(inputs.test.path)}
@@ -109,33 +141,7 @@ export function ComparisonReport({ comparison }: Props): JSX.Element {
       <Recommendation comparison={comparison} />
       <Ranking comparison={comparison} data="options" />
       <Ranking comparison={comparison} data="right/wrong" />
-      {agreement.length > 0 && (
-        <Section
-          title="How far they agree"
-          hint="The share of students to whom two methods give the same whole profile, and the same result on each skill."
-        >
-          <Table
-            label="Agreement"
-            rows={agreement.toSorted((a, b) => b.profiles - a.profiles)}
-            fields={[
-              { title: 'Methods', class: 'nowrap', cell: ({ methods }) => methods.join(' and ') },
-              {
-                title: 'whole profile',
-                class: 'share',
-                cell: ({ profiles }) => [
-                  <strong>{percent(profiles)}</strong>,
-                  <Bar share={profiles} tone="mastered" />,
-                ],
-              },
-              ...attributes.map((name, k) => ({
-                title: name,
-                class: 'number',
-                cell: (pair: Pair) => percent(pair.attributes[k]),
-              })),
-            ]}
-          />
-        </Section>
-      )}
+      {agreement.length > 0 && <Agreement comparison={comparison} />}
       <Warnings of={warnings} />
       <Sources of={inputs} />
     </Frame>

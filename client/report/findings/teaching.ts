@@ -30,11 +30,7 @@ export const skillsAt = (student: Examinee, standing: Standing, prerequisites: n
 export type TeachingGroup = Record<Standing, number[]> & { skill: number };
 
 /** A group for each skill, over the students at `positions`. */
-export function teachingGroups(
-  test: Test,
-  studentAt: (position: number) => Examinee,
-  positions: Iterable<number>,
-): TeachingGroup[] {
+export function teachingGroups(test: Test, examinees: Examinee[], positions: number[]): TeachingGroup[] {
   const prerequisites = prerequisitesOf(test);
   const groups = prerequisites.map((_, skill): TeachingGroup => ({
     skill,
@@ -45,7 +41,7 @@ export function teachingGroups(
     undetermined: [],
   }));
   for (const position of positions) {
-    const student = studentAt(position);
+    const student = examinees[position];
     for (const group of groups) {
       const standing = standingOn(student, group.skill, prerequisites);
       if (standing) group[standing].push(position);

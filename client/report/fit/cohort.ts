@@ -37,7 +37,7 @@ export function usePortrait(): Portrait {
     const { summary, examinees, test } = result;
     const cohort = summary.cohorts[view.cohort ?? -1] ?? summary;
     const members = membersOf(reading);
-    const groups = teachingGroups(test, (i) => examinees[i], members);
+    const groups = teachingGroups(test, examinees, members);
     // With occasions, the summary is that of the last, and its students are listed as that cohort's.
     const position = summary.cohorts.findIndex(
       ({ group, occasion }) => group === cohort.group && occasion === cohort.occasion,

@@ -36,7 +36,9 @@ function sentencesFor(answers: Answer[], has: boolean): ComponentChild[] {
     ...(has ? sentences : sentences.reverse()),
     graded.length > 0 && (
       <>
-        {chose(graded)}, {has ? 'high' : 'low'} on the scale.
+        Scored {has ? 'high' : 'low'} on {idsOf(graded)} (<bdi>{graded[0].item.id}</bdi>:{' '}
+        <Chosen option={graded[0].option!} />
+        ).
       </>
     ),
     blank.length > 0 && `Left ${idsOf(blank)} blank.`,

@@ -182,7 +182,7 @@ export function ItemPage({ position }: { position: number }): JSX.Element {
           ['Discrimination', decimal(item.discrimination), 'agreement with the other items'],
           ['Answers', whole(item.answered), `${whole(item.blanks)} left it blank`],
           result.estimator && ['Item fit (RMSD)', decimal(item.rmsd, 3), '0 is a perfect fit'],
-          item.dif?.length === 0 && ['Between groups', 'alike', 'no difference found at equal skills'],
+          item.dif?.length === 0 && ['Between groups', 'No gap found', 'among students of equal skills'],
         ]}
       />
       <Options item={item} />
