@@ -4,7 +4,7 @@ import { join, relative, resolve } from 'node:path';
 import { createVSIX } from '@vscode/vsce';
 
 /** Parts of the build that only the npm package needs. */
-const LIBRARY = ['library.mjs', 'types'];
+const LIBRARY = ['library.mjs', 'node.mjs', 'types'];
 
 /** Packs a build as an extension, from a copy that holds only what the editor uses. Gives the path of the .vsix. */
 export async function packageExtension({ dist = 'dist', folder = '.' } = {}) {

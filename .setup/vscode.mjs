@@ -3,9 +3,10 @@ import { execFileSync, spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
-import { delimiter, dirname, join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 import { downloadAndUnzipVSCode, resolveCliPathFromVSCodeExecutablePath } from '@vscode/test-electron';
+import { onPath } from './programs.mjs';
 
 const CODE_SERVER = 'code-server=4.114.0';
 
@@ -21,12 +22,8 @@ const QUIET = {
   'extensions.ignoreRecommendations': true,
   'json.schemaDownload.enable': false,
   'update.mode': 'none',
+  'remote.autoForwardPorts': false,
 };
-
-export const onPath = (...names) =>
-  names
-    .flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name)))
-    .find((path) => existsSync(path));
 
 /**
  * Gives `{ desktop }`, the executable of desktop VS Code, or where that cannot be downloaded `{ server }`, a conda

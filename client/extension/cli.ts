@@ -62,15 +62,13 @@ export async function withProgress<Result>(
   return window.withProgress(options, (bar, token) => {
     const cancel = new AbortController();
     token.onCancellationRequested(() => cancel.abort());
-    let shown = 0;
     return run({
       signal: cancel.signal,
-      progress({ message, fraction = shown }) {
-        // The bar cannot go back when a later stage starts from nothing.
-        const increment = 100 * Math.max(0, fraction - shown);
-        shown = Math.max(shown, fraction);
-        bar.report({ message: plainText(message), increment: increment || undefined });
-      },
+      // In words, because each stage starts from nothing and the bar cannot go back.
+      progress: ({ message, fraction }) =>
+        bar.report({
+          message: plainText(fraction === undefined ? message : `${message} ${Math.floor(100 * fraction)}%`),
+        }),
     });
   });
 }

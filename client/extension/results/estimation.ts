@@ -1,5 +1,6 @@
 import { window, type QuickPickItem } from 'vscode';
 import type { Method } from '../../../server/engine/analysis/settings.js';
+import { publishedProfiles } from '../../../server/engine/estimation/mcmc/settings.js';
 
 /** Arguments of the CLI, and the words that tell them apart from the defaults in a tab's title. */
 export interface Estimation {
@@ -7,7 +8,7 @@ export interface Estimation {
   words: string[];
 }
 
-type Row = QuickPickItem & { args: string[]; for?: Method[] };
+type Row = QuickPickItem & { args: string[]; suits?: (method: Method) => boolean };
 
 const ESTIMATORS: Row[] = [
   { label: 'map', description: 'default', detail: 'Quick, and steady with few students.', args: [] },
@@ -25,7 +26,7 @@ const ESTIMATORS: Row[] = [
     label: 'mcmc published',
     detail: "Bayesian, under the priors of the method's own paper.",
     args: ['--estimator', 'mcmc', '--priors', 'published'],
-    for: ['mc-s-dina1', 'mc-s-dina2', 'mc-cdt', 'nrdm', 'ordm', 'mordm'],
+    suits: (method) => !!publishedProfiles(method),
   },
 ];
 
@@ -45,7 +46,7 @@ const CORES: Row[] = [
     label: 'dina core',
     detail: 'One effect, for those who have all of them.',
     args: ['--core', 'dina'],
-    for: ['nrdm', 'ordm', 'mordm'],
+    suits: (method) => ['nrdm', 'ordm', 'mordm'].includes(method),
   },
 ];
 
@@ -58,7 +59,7 @@ const MORE: Row = {
 /** Asks how to fit the models. Undefined if the user declines. */
 export async function chooseEstimation(methods: Method[]): Promise<Estimation | undefined> {
   async function ask(title: string, rows: Row[]): Promise<Row | undefined> {
-    const fitting = rows.filter((row) => methods.every((method) => row.for?.includes(method) ?? true));
+    const fitting = rows.filter((row) => methods.every((method) => row.suits?.(method) ?? true));
     return fitting.length > 1 ? window.showQuickPick(fitting, { title }) : fitting[0];
   }
   const first = await ask('Which estimator?', [...ESTIMATORS, MORE]);

@@ -12,7 +12,7 @@ import {
 } from 'vscode';
 import type { PanelState } from '../../report/host.js';
 import { nameOf } from '../active-test.js';
-import { runOnTest, seedArguments, withProgress } from '../cli.js';
+import { plainText, runOnTest, seedArguments, withProgress } from '../cli.js';
 import { log } from '../command.js';
 import { readyTest, showRunFailure, soundTest } from './readiness.js';
 import { ResultPanel, type PanelHost } from './panel.js';
@@ -51,6 +51,7 @@ export class Results implements PanelHost {
     const started = Date.now();
     const sweeping = setTimeout(() => this.#sweep(started).catch((error: Error) => log.error(error)), MINUTE);
     context.subscriptions.push(
+      this.store,
       this.shares.register(),
       this.suggestions.register(),
       window.registerWebviewPanelSerializer(VIEW_TYPE, {
@@ -75,6 +76,7 @@ export class Results implements PanelHost {
   }
 
   #adopt(tab: WebviewPanel, result: StoredResult): void {
+    tab.iconPath = Uri.joinPath(this.context.extensionUri, 'client', 'extension', 'media', 'file.svg');
     const panel = new ResultPanel(tab, result, this);
     this.#panels.add(panel);
     tab.onDidDispose(() => this.#panels.delete(panel));
@@ -106,6 +108,7 @@ export class Results implements PanelHost {
     if (earlier?.text === mine.text) return;
     earlier?.stop.abort();
     this.#running.set(key, mine);
+    let notices = 0;
     try {
       const result = await withProgress(`${request.label}: ${nameOf(source.uri)}`, ({ signal, progress }) =>
         this.store.create(async (into) => {
@@ -113,7 +116,11 @@ export class Results implements PanelHost {
             input: mine.text,
             signal: AbortSignal.any([signal, mine.stop.signal, ...(abandoned ? [abandoned] : [])]),
             progress,
-            notice: (text) => log.info(text),
+            notice(text) {
+              log.info(text);
+              // A study says first how large it is, so that one can still cancel.
+              if (request.command === 'study' && !notices++) void window.showInformationMessage(plainText(text));
+            },
           });
           return request;
         }),

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { createReadStream, existsSync } from 'node:fs';
+import { createReadStream, existsSync, rmSync } from 'node:fs';
 import { mkdir, readdir, readFile, rm, stat, utimes, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
@@ -45,11 +45,19 @@ export class ResultFiles {
 export type StoredResult = ResultFiles & { request: Request };
 
 export class ResultStore {
+  readonly #unfinished = new Set<string>();
+
   constructor(readonly root: string) {}
+
+  /** The extension host is ending, and will not wait for its runs to tidy up. */
+  dispose(): void {
+    for (const folder of this.#unfinished) rmSync(folder, { recursive: true, force: true });
+  }
 
   /** Has `write` make a result, and say what it answers. One that fails leaves nothing behind. */
   async create(write: (files: ResultFiles) => Promise<Request>): Promise<StoredResult> {
     const files = new ResultFiles(join(this.root, randomUUID()));
+    this.#unfinished.add(files.folder);
     try {
       await mkdir(files.folder, { recursive: true, mode: 0o700 });
       const request = await write(files);
@@ -58,6 +66,8 @@ export class ResultStore {
     } catch (error) {
       await files.discard();
       throw fileError(error, this.root);
+    } finally {
+      this.#unfinished.delete(files.folder);
     }
   }
 

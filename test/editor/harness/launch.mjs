@@ -1,9 +1,10 @@
 import { mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { _electron, chromium } from 'playwright-core';
+import { _electron } from 'playwright-core';
 import { packageExtension } from '../../../.setup/package.mjs';
-import { commandLine, findEditor, installExtension, onPath, serve, writeSettings } from '../../../.setup/vscode.mjs';
+import { commandLine, findEditor, installExtension, serve, writeSettings } from '../../../.setup/vscode.mjs';
+import { startChromium } from './chromium.mjs';
 import { PATIENCE, Workbench } from './workbench.mjs';
 
 /** Dialogs that the page draws can be driven, and text that is typed stays as typed. */
@@ -20,15 +21,7 @@ const DRIVABLE = {
 };
 
 async function inBrowser(editor, profile, folder, flags, viewport) {
-  const executablePath = process.env.QMC_CHROMIUM ?? onPath('chromium', 'chromium-browser', 'google-chrome');
-  if (!executablePath) throw new Error('code-server needs Chromium: put it on the PATH, or set QMC_CHROMIUM.');
-  const [server, browser] = await Promise.all([
-    serve(editor, profile, flags),
-    chromium.launch({
-      executablePath,
-      args: ['--disable-gpu', '--disable-quic', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
-    }),
-  ]);
+  const [server, browser] = await Promise.all([serve(editor, profile, flags), startChromium()]);
   const page = await browser.newPage({ viewport });
   await page.request.post(`${server.origin}/login`, { form: { password: server.password }, maxRedirects: 0 });
   await page.goto(server.address(folder), { timeout: PATIENCE });

@@ -1,8 +1,9 @@
+import assert from 'node:assert/strict';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 
 /** How long a step may take. Only a failing test waits this long, so it suits a slow and busy machine. */
-export const PATIENCE = 90_000;
+export const PATIENCE = Number(process.env.QMC_PATIENCE ?? 90) * 1000;
 
 const THEMES = {
   light: ['Light Modern', 'vs'],
@@ -10,7 +11,19 @@ const THEMES = {
   contrast: ['Dark High Contrast', 'hc-black'],
 };
 
-/** What a user does in VS Code. Each step waits for its own effect, never for a fixed time. */
+const TRY = 10_000;
+
+async function persist(attempt) {
+  const deadline = Date.now() + PATIENCE;
+  for (;;)
+    try {
+      return await attempt();
+    } catch (error) {
+      if (Date.now() > deadline) throw error;
+    }
+}
+
+/** What a user does in VS Code. Each step waits for its own effect. */
 export class Workbench {
   /** `page` is Playwright's, `folder` the workspace, `pid` the editor's process, `close` ends it all. */
   constructor(parts) {
@@ -36,21 +49,15 @@ export class Workbench {
   }
 
   /** Types into the palette and takes the row. A view that takes the focus closes the palette, so it tries again. */
-  async #palette(query, label) {
-    const deadline = Date.now() + PATIENCE;
-    for (;;)
-      try {
-        // Keys pressed inside a webview reach the workbench late, or not at all.
-        await this.statusBar.focus();
-        await this.page.keyboard.press('F1');
-        await this.input.fill(query, { timeout: 5000 });
-        const name = this.page.locator('.label-name').getByText(label, { exact: true });
-        return await this.choices.filter({ has: name }).first().click({ timeout: 5000 });
-      } catch (error) {
-        if (Date.now() > deadline) throw error;
-        await this.page.keyboard.press('Escape');
-      }
-  }
+  #palette = (query, label) =>
+    persist(async () => {
+      // Keys pressed inside a webview reach the workbench late, or not at all.
+      await this.statusBar.focus();
+      await this.press('F1');
+      await this.input.fill(query, { timeout: TRY });
+      const name = this.page.locator('.label-name').getByText(label, { exact: true });
+      await this.choices.filter({ has: name }).first().click({ timeout: TRY });
+    });
 
   /** Runs a command by its whole label, such as "QMC: Show Design". */
   command = (label) => this.#palette(`>${label}`, label);
@@ -64,10 +71,18 @@ export class Workbench {
   /** Takes the row of the open quick pick that holds the text. */
   pick = (text) => this.choices.filter({ hasText: text }).first().click();
 
-  /** Answers the input box or file dialog that has the title. */
+  /** Waits for the quick pick, input box or file dialog that has the title. */
+  picker = (title) => this.page.locator('.quick-input-title', { hasText: title }).waitFor();
+
+  /** Answers the input box or file dialog that has the title. A dialog rewrites its box while it lists a folder. */
   async answer(title, text) {
-    await this.page.locator('.quick-input-title', { hasText: title }).waitFor();
-    await this.input.fill(text);
+    await this.picker(title);
+    await persist(async () => {
+      await this.input.fill(text, { timeout: TRY });
+      await this.page.waitForTimeout(250);
+      await this.page.locator('.quick-input-progress.active').waitFor({ state: 'detached' });
+      assert.equal(await this.input.inputValue(), text);
+    });
     await this.input.press('Enter');
   }
 
@@ -78,6 +93,25 @@ export class Workbench {
     await this.input.press('Enter');
     await this.statusBar.getByText(`Ln ${line}, Col `).waitFor();
   }
+
+  /** The topmost line in sight that holds the text, as it is shown, with its inlay hints. */
+  async line(text) {
+    const lines = this.page.locator('.editor-instance .view-line', { hasText: text });
+    await lines.first().waitFor();
+    const topmost = (all) => all.toSorted((a, b) => a.offsetTop - b.offsetTop)[0]?.textContent ?? '';
+    return (await lines.evaluateAll(topmost)).replaceAll(/\s/g, ' ');
+  }
+
+  /** Takes the quick fix at the cursor whose title matches. */
+  quickFix = (title) =>
+    persist(async () => {
+      await this.press('Escape');
+      await this.command('Quick Fix...');
+      const fix = this.page.locator('.action-widget .monaco-list-row', { hasText: title }).first();
+      // Until the pointer has moved, a layer over the menu takes its clicks.
+      await fix.hover({ force: true, timeout: TRY });
+      await fix.click({ timeout: TRY });
+    });
 
   type = (text) => this.page.keyboard.type(text);
 
