@@ -1,5 +1,5 @@
 import { InputError, UsageError } from '../errors.js';
-import { NO_PROFILE, type Classification } from '../estimation/classification.js';
+import { classifiedCount, type Classification } from '../estimation/classification.js';
 import { quietly, type Context } from '../numeric/threads.js';
 import { fittableProfiles } from '../qmatrix/profiles.js';
 import { analysedItems, type Test } from '../qmatrix/test.js';
@@ -103,7 +103,7 @@ export function compareResponses(
 
   const criterion = settings.estimator === 'mcmc' ? 'looic' : 'bic';
   warnings.push(...rank(entries, criterion));
-  const students = entries[0].profiles.reduce((count, profile) => count + +(profile !== NO_PROFILE), 0);
+  const students = classifiedCount(entries[0].profiles);
   return {
     format: 1,
     kind: 'comparison',

@@ -18,7 +18,7 @@ const rounded = (value: number, scale: number): number => Math.round(value * sca
 export function examineeRows(
   responses: Responses,
   classified: Classification & Verdicts,
-  personFit: Float32Array,
+  personFit: (examinee: number) => number | null,
   attributes: number,
 ): Rows<Examinee> {
   const { examinees: length, items, codes, ids, names, groups, occasions } = responses;
@@ -72,7 +72,8 @@ export function examineeRows(
     }
     const outcome = sharedOutcome(i);
     const few = answered > 0 && (2 * answered < given || answered < Math.min(attributes, items));
-    const unusual = personFit[i] < UNUSUAL;
+    const lz = personFit(i);
+    const unusual = lz !== null && lz < UNUSUAL;
     return {
       id: ids[i],
       name: names?.[i] || undefined,
@@ -86,7 +87,7 @@ export function examineeRows(
       probability: probability && answered ? rounded(probability[i], 1e4) : undefined,
       distance: nearest && (answered ? nearest.distances[i] : null),
       tied: outcome.tied,
-      personFit: Number.isNaN(personFit[i]) ? null : rounded(personFit[i], 100),
+      personFit: lz && rounded(lz, 100),
       flags:
         few || unusual
           ? [...(few ? ['few-answers' as const] : []), ...(unusual ? ['unusual' as const] : [])]

@@ -1,15 +1,16 @@
 import { InputError } from '../errors.js';
-import { NO_PROFILE, SLOTS, type Classification } from '../estimation/classification.js';
+import { classifiedCount, SLOTS, type Classification } from '../estimation/classification.js';
 import type { FittedItem, ModelFit } from '../estimation/fitted.js';
 import { estimatedAccuracy } from '../evaluation/accuracy.js';
 import { findDif } from '../evaluation/dif.js';
 import { asObserved, idealItems } from '../evaluation/ideal-items.js';
-import { countCodes, describeItem, latentGroups, rmsd } from '../evaluation/items.js';
+import { describeItem, difficultyOf, latentGroups, overGroups, rmsd } from '../evaluation/items.js';
+import { membershipOf } from '../evaluation/membership.js';
 import { pairFit } from '../evaluation/pairs.js';
 import { personFit } from '../evaluation/person-fit.js';
-import { strataOf } from '../evaluation/strata.js';
+import { shareTable } from '../evaluation/scores.js';
 import { summarise } from '../evaluation/summary.js';
-import { tallyItems } from '../evaluation/tally.js';
+import { discriminations, tallyGroups } from '../evaluation/tally.js';
 import { verdictsOf } from '../evaluation/verdicts.js';
 import { quietly, type Context } from '../numeric/threads.js';
 import { analysedItems, namesIn, type Test } from '../qmatrix/test.js';
@@ -40,7 +41,7 @@ export const noticesOf = ({ accounts }: Responses): string[] =>
   accounts.flatMap(({ path, notices }) => notices.map((text) => (accounts.length > 1 ? `${path}: ${text}` : text)));
 
 export function requireAnswers({ profiles }: Classification, { accounts }: Responses): void {
-  if (profiles.every((profile) => profile === NO_PROFILE))
+  if (!classifiedCount(profiles))
     throw new InputError({
       path: accounts[0]?.path,
       message: 'No student answered any item, so there is nobody to classify.',
@@ -65,7 +66,7 @@ export function fitResponses(
   context.progress({ message: 'Summarising' });
   const attributes = test.attributes.map(({ name }) => name);
   const classified = { ...classification, ...verdictsOf(classification, attributes.length) };
-  const { items, grouped, lz } = evaluateItems(test, responses, evidence, found);
+  const { items, grouped, lz } = evaluateItems(test, responses, found);
   const { summary, warnings: ofSummary } = summarise(test, responses, classified);
   const { warnings: ofFit, ...statistics } = statisticsOf(test, evidence, found);
   if (fit) context.progress({ message: 'Standard errors' });
@@ -117,36 +118,30 @@ export function fitResponses(
 function evaluateItems(
   test: Test,
   responses: Responses,
-  evidence: Matrix,
-  found: Estimate,
-): { items: ItemResult[]; grouped: FittedItem[]; lz: Float32Array } {
+  { classification: { profiles }, settings, fit }: Estimate,
+): { items: ItemResult[]; grouped: FittedItem[]; lz: ReturnType<typeof personFit> } {
   const items = analysedItems(test);
-  const strata = strataOf(found.classification.profiles, test.attributes.length);
-  const ideal = found.fit ? undefined : idealItems(test, found.settings.method);
-  const grouped = found.fit?.model.items ?? ideal!;
-  const tallies = tallyItems(items, grouped, evidence, strata);
-  const counts = countCodes(responses);
+  const ideal = fit ? undefined : idealItems(test, settings.method);
+  const grouped = fit?.model.items ?? ideal!;
+  const membership = membershipOf(grouped, profiles, test.attributes.length);
+  const tallies = tallyGroups(grouped, responses, membership);
+  const shares = shareTable(items, test.blanks);
+  const discrimination = discriminations(responses, membership, shares);
   // A student who sat twice is one student, so only the last occasion enters the test of DIF.
   const { groups, occasions } = responses;
-  const dif =
-    groups &&
-    findDif(
-      items,
-      evidence,
-      strata,
-      groups.map((group, i) => (occasions?.[i] === occasions?.at(-1) ? group : '')),
-    );
+  const latest = groups?.map((group, i) => (occasions?.[i] === occasions?.at(-1) ? group : ''));
+  const dif = latest && findDif(responses, shares, profiles, latest);
   return {
     grouped,
-    lz: personFit(ideal?.map((item, j) => asObserved(item, tallies[j])) ?? grouped, responses, strata),
+    lz: personFit(ideal?.map((item, j) => asObserved(item, tallies[j])) ?? grouped, responses, membership),
     items: items.map((item, j) => ({
-      ...describeItem(item, counts.subarray(j * SLOTS, (j + 1) * SLOTS), test.attributes.length),
-      difficulty: tallies[j].difficulty,
-      discrimination: tallies[j].discrimination,
+      ...describeItem(item, overGroups(tallies[j]), test.attributes.length),
+      difficulty: difficultyOf(tallies[j], shares.subarray(j * SLOTS)),
+      discrimination: discrimination[j],
       groups: latentGroups(grouped[j], tallies[j]).map((group, g) =>
         ideal ? { ...group, expected: null, ideal: ideal[j].ideal[g] } : group,
       ),
-      rmsd: found.fit && rmsd(grouped[j], found.fit.counts[j]),
+      rmsd: fit && rmsd(grouped[j], fit.counts[j]),
       dif: dif?.[j],
     })),
   };
@@ -157,7 +152,7 @@ export function statisticsOf(
   evidence: Matrix,
   { settings, classification, fit }: Estimate,
 ): FitStatistics & { warnings: string[] } {
-  const students = classification.profiles.reduce((count, profile) => count + +(profile !== NO_PROFILE), 0);
+  const students = classifiedCount(classification.profiles);
   const loo = fit?.mcmc?.sampling.loo;
   return {
     converged: fit?.converged ?? true,

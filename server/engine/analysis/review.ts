@@ -1,7 +1,5 @@
-import { SLOTS } from '../estimation/classification.js';
-import { countCodes, describeItem } from '../evaluation/items.js';
 import { quietly, type Context } from '../numeric/threads.js';
-import { analysedItems, type Item, type Test } from '../qmatrix/test.js';
+import { analysedItems, labelsOf, type Item, type Test } from '../qmatrix/test.js';
 import { ABSENT, evidenceOf, sharedBytes, type Matrix, type Responses } from '../responses/coded.js';
 import { vectorsOf } from '../review/alternatives.js';
 import type { Review } from '../review/result.js';
@@ -24,10 +22,11 @@ export function reviewResponses(
 ): Review {
   requireWorkable(whole, {});
   const test = { ...whole, items: analysedItems(whole) };
-  const counts = countCodes(responses);
   const items = test.items.map((item, j) => {
-    const { id, answered, options } = describeItem(item, counts.subarray(j * SLOTS), test.attributes.length);
-    return { id, answered, options: options.map(({ label, count }) => ({ label, count })) };
+    const options = labelsOf(item).map((label) => ({ label, count: 0 }));
+    for (let at = j; at < responses.examinees * responses.items; at += responses.items)
+      if (responses.codes[at] < options.length) options[responses.codes[at]].count++;
+    return { id: item.id, answered: options.reduce((sum, { count }) => sum + count, 0), options };
   });
   const { students, matrix } = spread(responses);
   const thin = items.filter(({ answered }) => answered < LEAST_STUDENTS).map(({ id }) => id);

@@ -18,3 +18,10 @@ export interface Classification {
   /** mc-npc and npc. `tied` gives every nearest profile, the named one included. */
   nearest?: { distances: Float64Array; tied(examinee: number): readonly Mask[] };
 }
+
+/** How many examinees have a profile. */
+export function classifiedCount(profiles: Int32Array): number {
+  let count = 0;
+  for (let i = 0; i < profiles.length; i++) if (profiles[i] !== NO_PROFILE) count++;
+  return count;
+}

@@ -1,10 +1,7 @@
 import normalCdf from '@stdlib/stats-base-dists-normal-cdf';
 import type { ItemResult } from '../analysis/result.js';
-import { SLOTS } from '../estimation/classification.js';
-import type { Item } from '../qmatrix/test.js';
+import { NO_PROFILE, SLOTS } from '../estimation/classification.js';
 import type { Matrix } from '../responses/coded.js';
-import { shareTable } from './scores.js';
-import type { Stratum } from './strata.js';
 
 /** A group, and the others together, each need this many students. */
 export const DIF_STUDENTS = 50;
@@ -17,9 +14,9 @@ const LEAST_GAP = 0.1;
  * adjusted by Bonferroni. `groups` has '' for whoever is left out.
  */
 export function findDif(
-  items: readonly Item[],
-  evidence: Matrix,
-  strata: readonly Stratum[],
+  { items, codes }: Matrix,
+  shares: Float64Array,
+  profiles: Int32Array,
   groups: readonly string[],
 ): ItemResult['dif'][] {
   const sizes = new Map<string, number>();
@@ -29,32 +26,31 @@ export function findDif(
     (group) => Math.min(sizes.get(group)!, total - sizes.get(group)!) >= DIF_STUDENTS,
   );
   const focal = large.sort((a, b) => sizes.get(b)! - sizes.get(a)!).slice(0, sizes.size === 2 ? 1 : MOST_GROUPS);
-  if (!focal.length) return items.map(() => undefined);
+  if (!focal.length) return [];
   const against = sizes.size === 2 ? [...sizes.keys()].find((group) => group !== focal[0])! : 'the other groups';
 
-  const shares = shareTable(items);
   const place = new Map(focal.map((group, g) => [group, g]));
-  const table = (): Float64Array => new Float64Array(items.length * (focal.length + 1));
+  const table = (): Float64Array => new Float64Array(items * (focal.length + 1));
   const [excess, variance, weight, count, sum] = [table(), table(), table(), table(), table()];
-  const squares = new Float64Array(items.length);
-  for (const { examinees } of strata) {
+  const squares = new Float64Array(items);
+  for (const examinees of strataOf(profiles)) {
     for (const cells of [count, sum, squares]) cells.fill(0);
     for (const i of examinees) {
       if (!groups[i]) continue;
-      const from = (place.get(groups[i]) ?? focal.length) * items.length;
-      for (let j = 0; j < items.length; j++) {
-        const score = shares[j * SLOTS + (evidence.codes[i * items.length + j] & (SLOTS - 1))];
+      const from = (place.get(groups[i]) ?? focal.length) * items;
+      for (let j = 0; j < items; j++) {
+        const score = shares[j * SLOTS + (codes[i * items + j] & (SLOTS - 1))];
         if (score < 0) continue;
         count[from + j]++;
         sum[from + j] += score;
         squares[j] += score * score;
       }
     }
-    for (let j = 0; j < items.length; j++) {
+    for (let j = 0; j < items; j++) {
       let [n, all] = [0, 0];
-      for (let at = j; at < count.length; at += items.length) [n, all] = [n + count[at], all + sum[at]];
+      for (let at = j; at < count.length; at += items) [n, all] = [n + count[at], all + sum[at]];
       if (n < 2) continue;
-      for (let at = j; at < count.length; at += items.length) {
+      for (let at = j; at < count.length; at += items) {
         const balance = (count[at] * (n - count[at])) / n;
         excess[at] += sum[at] - (count[at] * all) / n;
         variance[at] += (balance * (squares[j] - (all * all) / n)) / (n - 1);
@@ -63,14 +59,22 @@ export function findDif(
     }
   }
 
-  return items.map((_, j) =>
+  return Array.from({ length: items }, (_, j) =>
     focal.flatMap((group, g) => {
-      const at = g * items.length + j;
+      const at = g * items + j;
       const gap = Math.abs(excess[at]) / weight[at];
-      const p = 2 * normalCdf(-Math.abs(excess[at]), 0, Math.sqrt(variance[at])) * items.length * focal.length;
+      const p = 2 * normalCdf(-Math.abs(excess[at]), 0, Math.sqrt(variance[at])) * items * focal.length;
       return gap >= LEAST_GAP && p < 0.05
         ? [{ group, against, favours: excess[at] > 0 ? group : against, gap, p }]
         : [];
     }),
   );
+}
+
+/** The examinees who were given each profile. */
+function strataOf(profiles: Int32Array): Iterable<number[]> {
+  const strata = new Map<number, number[]>();
+  profiles.forEach((profile, i) => strata.get(profile)?.push(i) ?? strata.set(profile, [i]));
+  strata.delete(NO_PROFILE);
+  return strata.values();
 }

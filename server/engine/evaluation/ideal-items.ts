@@ -6,7 +6,6 @@ import { idealLevel } from '../qmatrix/levels.js';
 import type { Mask } from '../qmatrix/mask.js';
 import { analysedItems, labelsOf, type Test } from '../qmatrix/test.js';
 import { DEFAULT_HIT_RATE, hitRateItem } from '../simulation/hit-rate.js';
-import type { ItemTally } from './tally.js';
 
 /** In students: the weight of the usual hit rate against a group's own answers. */
 const PRIOR_WEIGHT = 10;
@@ -37,7 +36,7 @@ export function idealItems(test: Test, method: NearestMethod): IdealItem[] {
 }
 
 /** Without a model, person fit is judged by what each group chose. */
-export function asObserved(item: IdealItem, { counts }: ItemTally): FittedItem {
+export function asObserved(item: IdealItem, counts: Int32Array): FittedItem {
   const width = item.outcomes.length;
   const probabilities = item.probabilities.map((usual, at) => {
     const from = Math.floor(at / width) * SLOTS;

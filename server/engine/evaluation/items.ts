@@ -4,20 +4,21 @@ import type { FittedItem } from '../estimation/fitted.js';
 import { codingOf } from '../qmatrix/levels.js';
 import { toBits } from '../qmatrix/mask.js';
 import { labelsOf, type Item } from '../qmatrix/test.js';
-import { BLANK, type Matrix } from '../responses/coded.js';
-import type { ItemTally } from './tally.js';
+import { BLANK } from '../responses/coded.js';
 
 /** A distractor is dead when, of at least this many students, under this share chose it. */
 const DEAD = { students: 20, share: 0.02 };
 
 const total = (values: Iterable<number>): number => [...values].reduce((a, b) => a + b, 0);
 
-/** By item and slot: how many have each code, as it was read. */
-export function countCodes({ examinees, items, codes }: Matrix): Int32Array {
-  const counts = new Int32Array(items * SLOTS);
-  for (let row = 0; row < examinees * items; row += items)
-    for (let j = 0; j < items; j++) counts[j * SLOTS + (codes[row + j] & (SLOTS - 1))]++;
-  return counts;
+/** A `tallyGroups` table summed over its groups. */
+export const overGroups = (counts: Int32Array): Int32Array =>
+  counts.reduce((sums, count, at) => ((sums[at % SLOTS] += count), sums), new Int32Array(SLOTS));
+
+/** The mean score, as a share of the top one, of those who have a profile. `shares` is the item's part of a `shareTable`. */
+export function difficultyOf(counts: Int32Array, shares: Float64Array): number | null {
+  const scored = [...overGroups(counts.subarray(0, -SLOTS))].map((count, slot) => (shares[slot] < 0 ? 0 : count));
+  return total(scored) ? total(scored.map((count, slot) => count * shares[slot])) / total(scored) : null;
 }
 
 /** The item as written, and how often each option was chosen. */
@@ -51,7 +52,7 @@ export function describeItem(
 }
 
 /** What each latent group chose, beside what the model expects of it. */
-export function latentGroups({ groups, outcomes, probabilities }: FittedItem, { counts }: ItemTally): LatentGroup[] {
+export function latentGroups({ groups, outcomes, probabilities }: FittedItem, counts: Int32Array): LatentGroup[] {
   const width = probabilities.length / groups.length;
   const alone = outcomes.map((outcome) => outcomes.indexOf(outcome) === outcomes.lastIndexOf(outcome));
   return groups.map((label, g) => {

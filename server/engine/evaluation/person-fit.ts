@@ -1,7 +1,7 @@
 import { SLOTS } from '../estimation/classification.js';
 import type { FittedItem } from '../estimation/fitted.js';
 import type { Matrix } from '../responses/coded.js';
-import type { Stratum } from './strata.js';
+import { tableStarts, type Membership } from './membership.js';
 
 /** lz is skewed in short tests: below this lie about 1 in 100 of those who follow the model. */
 export const UNUSUAL = -2.5;
@@ -11,39 +11,37 @@ const FLOOR = 1e-4;
 
 /**
  * lz: the log-likelihood of an examinee's answers given their profile, less its expectation, over its standard
- * deviation. NaN where every answer is as likely as another.
+ * deviation. Null where every answer is as likely as another.
  */
-export function personFit(items: readonly FittedItem[], matrix: Matrix, strata: readonly Stratum[]): Float32Array {
-  const tables = items.map((item) => item.groups.map((_, group) => surprises(item, group)));
-  const table = new Float64Array(items.length * SLOTS * 2);
-  const lz = new Float32Array(matrix.examinees).fill(NaN);
-  for (const { profile, examinees } of strata) {
-    items.forEach((item, j) => table.set(tables[j][item.groupOf(profile)], j * SLOTS * 2));
-    standardise(matrix, examinees, table, lz);
-  }
-  return lz;
+export function personFit(
+  items: readonly FittedItem[],
+  { codes }: Matrix,
+  { rows, groups }: Membership,
+): (examinee: number) => number | null {
+  const starts = tableStarts(items, 2 * SLOTS);
+  const table = new Float32Array(starts[items.length]);
+  items.forEach((item, j) =>
+    item.groups.forEach((_, group) => table.set(surprises(item, group), starts[j] + group * 2 * SLOTS)),
+  );
+  const { length } = items;
+  return (examinee) => {
+    let excess = 0;
+    let variance = 0;
+    for (let j = 0, row = rows[examinee], from = examinee * length; j < length; j++) {
+      const at = starts[j] + ((groups[row + j] << 6) | ((codes[from + j] & 31) << 1));
+      excess += table[at];
+      variance += table[at + 1];
+    }
+    return variance > 1e-9 ? excess / Math.sqrt(variance) : null;
+  };
 }
 
 /** For each category, its log-probability less the mean one, and their variance. */
-function surprises({ outcomes, groups, probabilities }: FittedItem, group: number): Float64Array {
+function surprises({ outcomes, groups, probabilities }: FittedItem, group: number): number[] {
   const width = probabilities.length / groups.length;
   const shares = probabilities.subarray(group * width, (group + 1) * width);
   const logs = shares.map((share) => Math.log(Math.max(share, FLOOR)));
   const mean = shares.reduce((sum, share, h) => sum + share * logs[h], 0);
   const variance = shares.reduce((sum, share, h) => sum + share * (logs[h] - mean) ** 2, 0);
-  return Float64Array.from(outcomes.flatMap((outcome) => [logs[outcome] - mean, variance]));
-}
-
-function standardise({ items, codes }: Matrix, examinees: Int32Array, table: Float64Array, lz: Float32Array): void {
-  for (let e = 0; e < examinees.length; e++) {
-    const row = examinees[e] * items;
-    let excess = 0;
-    let variance = 0;
-    for (let j = 0; j < items; j++) {
-      const at = (j * SLOTS + (codes[row + j] & (SLOTS - 1))) * 2;
-      excess += table[at];
-      variance += table[at + 1];
-    }
-    if (variance > 1e-9) lz[examinees[e]] = excess / Math.sqrt(variance);
-  }
+  return outcomes.flatMap((outcome) => [logs[outcome] - mean, variance]);
 }

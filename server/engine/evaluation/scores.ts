@@ -1,13 +1,13 @@
 import { SLOTS } from '../estimation/classification.js';
-import type { Item } from '../qmatrix/test.js';
-import { NOT_KEY } from '../responses/coded.js';
+import type { Item, Test } from '../qmatrix/test.js';
+import { BLANK } from '../responses/coded.js';
 
 /** 1 for a key and 0 for a distractor; on a scale, the category's place from 0. */
 export const scoresOf = (item: Item): number[] =>
   item.kind === 'choice' ? item.options.map((option) => +option.key) : [...item.scale.labels.keys()];
 
 /** By item and slot: the score as a share of the top one, or -1 where the code says nothing. */
-export function shareTable(items: readonly Item[]): Float64Array {
+export function shareTable(items: readonly Item[], blanks: Test['blanks']): Float64Array {
   const table = new Float64Array(items.length * SLOTS).fill(-1);
   items.forEach((item, j) => {
     const scores = scoresOf(item);
@@ -16,7 +16,7 @@ export function shareTable(items: readonly Item[]): Float64Array {
       scores.map((score) => score / top),
       j * SLOTS,
     );
-    table[j * SLOTS + (NOT_KEY % SLOTS)] = 0;
+    if (blanks === 'wrong') table[j * SLOTS + (BLANK % SLOTS)] = 0;
   });
   return table;
 }

@@ -1,5 +1,6 @@
 import type { AttributeSummary, Cohort, Summary } from '../analysis/result.js';
 import { NO_PROFILE, type Classification } from '../estimation/classification.js';
+import { contains, type Mask } from '../qmatrix/mask.js';
 import { closure } from '../qmatrix/profiles.js';
 import { analysedItems, type Test } from '../qmatrix/test.js';
 import { NOT_KEY, type Responses } from '../responses/coded.js';
@@ -19,7 +20,8 @@ export function summarise(
   responses: Responses,
   classified: Classified,
 ): { summary: Summary; warnings: string[] } {
-  const everybody = new Int32Array(responses.examinees).map((_, i) => i);
+  const everybody = new Int32Array(responses.examinees);
+  for (let i = 0; i < everybody.length; i++) everybody[i] = i;
   const occasions = responses.occasions ? split(everybody, responses.occasions) : [['', everybody] as const];
   const cohorts = occasions.flatMap(([name, members]) => {
     const occasion = name || undefined;
@@ -31,24 +33,30 @@ export function summarise(
   });
   const largest = new Set(cohorts.toSorted((a, b) => b.members.length - a.members.length).slice(0, MOST_COHORTS));
   const [occasion, latest] = occasions.at(-1)!;
-  const answered = (members: Int32Array): Int32Array => members.filter((i) => classified.profiles[i] !== NO_PROFILE);
-  const students = answered(latest);
+  const { length: attributes } = test.attributes;
+  const whole = census(classified, latest, attributes);
 
   function cohortOf({ label, members }: (typeof cohorts)[number]): Cohort {
-    const own = answered(members);
-    if ('group' in label && own.length < SMALL_GROUP)
-      return { ...label, students: own.length, small: true, attributes: [] };
-    return { ...label, students: own.length, attributes: attributesOf(test, classified, own) };
+    const own = census(classified, members, attributes);
+    if ('group' in label && own.students < SMALL_GROUP)
+      return { ...label, students: own.students, small: true, attributes: [] };
+    return { ...label, students: own.students, attributes: attributesOf(test, own) };
   }
   return {
     summary: {
       occasion: occasion || undefined,
-      students: students.length,
-      silent: latest.length - students.length,
-      attributes: attributesOf(test, classified, students),
-      profiles: commonProfiles(classified, students, test.attributes.length),
+      students: whole.students,
+      silent: latest.length - whole.students,
+      attributes: attributesOf(test, whole),
+      profiles: whole.patterns
+        .toSorted((a, b) => b.count - a.count)
+        .slice(0, COMMON_PROFILES)
+        .map(({ mastered, notYet, undetermined, count }) => ({
+          verdicts: spellVerdicts(mastered, notYet, undetermined, attributes),
+          count,
+        })),
       cohorts: cohorts.filter((cohort) => largest.has(cohort)).map(cohortOf),
-      misconceptions: test.misconceptions.map(({ name }) => countMisconception(test, name, responses, students)),
+      misconceptions: test.misconceptions.map(({ name }) => countMisconception(test, name, responses, latest)),
     },
     warnings:
       cohorts.length > MOST_COHORTS
@@ -66,25 +74,59 @@ function split(members: Int32Array, labels: readonly string[]): (readonly [strin
   return [...parts].map(([label, part]) => [label, Int32Array.from(part)]);
 }
 
-function attributesOf({ attributes }: Test, classified: Classified, members: Int32Array): AttributeSummary[] {
+/** The students of a cohort who have one pattern of verdicts. */
+interface Pattern {
+  mastered: Mask;
+  notYet: Mask;
+  undetermined: Mask;
+  count: number;
+}
+
+interface Census {
+  students: number;
+  patterns: Pattern[];
+  totals: Float64Array;
+}
+
+/** One pass over a cohort: its patterns of verdicts, and the sum of each attribute's mastery where it is determined. */
+function census(
+  { profiles, mastered, notYet, undetermined, mastery }: Classified,
+  members: Int32Array,
+  attributes: number,
+): Census {
+  const patterns = new Map<number, Pattern>();
+  const totals = new Float64Array(attributes);
+  let students = 0;
+  for (let m = 0; m < members.length; m++) {
+    const i = members[m];
+    if (profiles[i] === NO_PROFILE) continue;
+    students++;
+    const hidden = undetermined[i];
+    // Two bits an attribute tell the four verdicts apart.
+    const key = (mastered[i] | hidden) * (1 << attributes) + (notYet[i] | hidden);
+    const pattern = patterns.get(key);
+    if (pattern) pattern.count++;
+    else patterns.set(key, { mastered: mastered[i], notYet: notYet[i], undetermined: hidden, count: 1 });
+    for (let k = 0; k < attributes; k++) if (!((hidden >> k) & 1)) totals[k] += mastery[i * attributes + k];
+  }
+  return { students, patterns: [...patterns.values()], totals };
+}
+
+function attributesOf({ attributes }: Test, { students, patterns, totals }: Census): AttributeSummary[] {
+  const count = (has: (pattern: Pattern) => unknown): number =>
+    patterns.reduce((sum, pattern) => (has(pattern) ? sum + pattern.count : sum), 0);
   return attributes.map(({ requires }, k) => {
     const prerequisites = closure(requires, attributes);
-    let [mastered, notYet, undetermined, ready, total] = [0, 0, 0, 0, 0];
-    for (let m = 0; m < members.length; m++) {
-      const i = members[m];
-      const lacks = (classified.notYet[i] >> k) & 1;
-      mastered += (classified.mastered[i] >> k) & 1;
-      notYet += lacks;
-      ready += lacks & +!(prerequisites & ~classified.mastered[i]);
-      if ((classified.undetermined[i] >> k) & 1) undetermined++;
-      else total += classified.mastery[i * attributes.length + k];
-    }
-    const known = members.length - undetermined;
+    const [mastered, notYet, undetermined] = (['mastered', 'notYet', 'undetermined'] as const).map((verdict) =>
+      count((pattern) => (pattern[verdict] >> k) & 1),
+    );
+    const ready = count((pattern) => (pattern.notYet >> k) & 1 && contains(pattern.mastered, prerequisites));
+    const known = students - undetermined;
     // Those for whom the test can tell are no random sample, so the interval lets the others go either way.
-    const share = known && known >= undetermined ? total / known : null;
+    const share = known && known >= undetermined ? totals[k] / known : null;
     const [low, high] = wilson(share ?? 0, known);
     const interval: AttributeSummary['interval'] =
-      share === null ? null : [(low * known) / members.length, (high * known + undetermined) / members.length];
+      share === null ? null : [(low * known) / students, (high * known + undetermined) / students];
     return { mastered, notYet, unsure: known - mastered - notYet, undetermined, share, interval, ready };
   });
 }
@@ -95,29 +137,6 @@ function wilson(share: number, n: number): [number, number] {
   const centre = (n * share + z2 / 2) / (n + z2);
   const half = Math.sqrt(z2 * (n * share * (1 - share) + z2 / 4)) / (n + z2);
   return [Math.max(0, centre - half), Math.min(1, centre + half)];
-}
-
-function commonProfiles(
-  { mastered, notYet, undetermined }: Classified,
-  members: Int32Array,
-  attributes: number,
-): Summary['profiles'] {
-  // Two bits an attribute tell the four verdicts apart.
-  const seen = new Map<number, { first: number; count: number }>();
-  for (let m = 0; m < members.length; m++) {
-    const i = members[m];
-    const key = (mastered[i] | undetermined[i]) * (1 << attributes) + (notYet[i] | undetermined[i]);
-    const entry = seen.get(key);
-    if (entry) entry.count++;
-    else seen.set(key, { first: i, count: 1 });
-  }
-  return [...seen.values()]
-    .sort((a, b) => b.count - a.count)
-    .slice(0, COMMON_PROFILES)
-    .map(({ first, count }) => ({
-      verdicts: spellVerdicts(mastered[first], notYet[first], undetermined[first], attributes),
-      count,
-    }));
 }
 
 function countMisconception(

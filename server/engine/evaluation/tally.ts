@@ -1,83 +1,58 @@
 import { SLOTS } from '../estimation/classification.js';
 import type { FittedItem } from '../estimation/fitted.js';
-import type { Item } from '../qmatrix/test.js';
 import type { Matrix } from '../responses/coded.js';
-import { correlation, shareTable } from './scores.js';
-import type { Stratum } from './strata.js';
+import { tableStarts, type Membership } from './membership.js';
+import { correlation } from './scores.js';
 
-export interface ItemTally {
-  /** Latent group × slot: how many examinees classified into the group have that code. */
-  counts: Int32Array;
-  difficulty: number | null;
-  discrimination: number | null;
-}
-
+/** Discrimination is taken on an even scatter of about this many examinees, which leaves it an error under 0.004. */
+const ENOUGH = 100_000;
 /** For each item, the sums over examinees of: 1, rest, rest², score × rest, score, score². */
 const SUMS = 6;
 
-export function tallyItems(
-  items: readonly Item[],
-  groupings: readonly Pick<FittedItem, 'groups' | 'groupOf'>[],
-  evidence: Matrix,
-  strata: readonly Stratum[],
-): ItemTally[] {
-  let size = 0;
-  const starts = groupings.map(({ groups }) => (size += groups.length * SLOTS) - groups.length * SLOTS);
-  const counts = new Int32Array(size);
-  const sums = new Float64Array(items.length * SUMS);
-  const shares = shareTable(items);
-  for (const { profile, examinees } of strata) {
-    const offsets = Int32Array.from(groupings, (grouping, j) => starts[j] + grouping.groupOf(profile) * SLOTS);
-    tallyStratum(evidence, examinees, shares, offsets, counts, sums);
-  }
-
-  return groupings.map(({ groups }, j) => {
-    const own = counts.subarray(starts[j], starts[j] + groups.length * SLOTS);
-    let scored = 0;
-    let total = 0;
-    own.forEach((count, at) => {
-      const share = shares[j * SLOTS + (at % SLOTS)];
-      if (share < 0) return;
-      scored += count;
-      total += count * share;
-    });
-    const [n, rest, restSquares, products, score, scoreSquares] = sums.subarray(j * SUMS);
-    return {
-      counts: own,
-      difficulty: scored ? total / scored : null,
-      discrimination: n < 3 ? null : correlation(n, score, rest, scoreSquares, restSquares, products),
-    };
-  });
+/** For each item, latent group × slot: how many examinees classified into the group have that code. */
+export function tallyGroups(items: readonly FittedItem[], matrix: Matrix, membership: Membership): Int32Array[] {
+  const starts = tableStarts(items, SLOTS);
+  const counts = new Int32Array(starts[items.length]);
+  count(matrix, membership, starts, counts);
+  return items.map((_, j) => counts.subarray(starts[j], starts[j + 1]));
 }
 
-/** The rest score is the mean over the other items answered, so that blanks do not pass for wrong answers. */
-function tallyStratum(
-  { items, codes }: Matrix,
-  examinees: Int32Array,
-  shares: Float64Array,
-  offsets: Int32Array,
+function count(
+  { examinees, items, codes }: Matrix,
+  { rows, groups }: Membership,
+  starts: Int32Array,
   counts: Int32Array,
-  sums: Float64Array,
 ): void {
+  for (let i = 0, at = 0; i < examinees; i++)
+    for (let j = 0, row = rows[i]; j < items; j++) counts[starts[j] + ((groups[row + j] << 5) | (codes[at++] & 31))]++;
+}
+
+/**
+ * The correlation of each item's score with the mean score on the other items answered, so that blanks do not pass
+ * for wrong answers. `shares` is a `shareTable`.
+ */
+export function discriminations(
+  { examinees, items, codes }: Matrix,
+  { rows }: Membership,
+  shares: Float64Array,
+): (number | null)[] {
+  const sums = new Float64Array(items * SUMS);
   const scores = new Float64Array(items);
-  for (let e = 0; e < examinees.length; e++) {
-    const row = examinees[e] * items;
+  for (let i = 0; i < examinees; i++) {
+    // Multiples of the golden ratio fall in step with no pattern in the file.
+    if (!rows[i] || ((Math.imul(i, 0x9e3779b1) >>> 0) / 2 ** 32) * examinees >= ENOUGH) continue;
     let others = -1;
     let total = 0;
     for (let j = 0; j < items; j++) {
-      const slot = codes[row + j] & (SLOTS - 1);
-      counts[offsets[j] + slot]++;
-      const score = (scores[j] = shares[j * SLOTS + slot]);
+      const score = (scores[j] = shares[j * SLOTS + (codes[i * items + j] & 31)]);
       if (score < 0) continue;
       others++;
       total += score;
     }
-    if (others < 1) continue;
-    const each = 1 / others;
-    for (let j = 0, at = 0; j < items; j++, at += SUMS) {
+    for (let j = 0, at = 0; j < items && others > 0; j++, at += SUMS) {
       const score = scores[j];
       if (score < 0) continue;
-      const rest = (total - score) * each;
+      const rest = (total - score) / others;
       sums[at]++;
       sums[at + 1] += rest;
       sums[at + 2] += rest * rest;
@@ -86,4 +61,8 @@ function tallyStratum(
       sums[at + 5] += score * score;
     }
   }
+  return Array.from({ length: items }, (_, j) => {
+    const [n, rest, restSquares, products, score, scoreSquares] = sums.subarray(j * SUMS);
+    return n < 3 ? null : correlation(n, score, rest, scoreSquares, restSquares, products);
+  });
 }
