@@ -77,11 +77,17 @@ function fitPareto(excesses: Float64Array): { shape: number; scale: number } {
 /** Above this an examinee's estimate from so many draws cannot be trusted. */
 export const paretoLimit = (draws: number): number => Math.min(0.7, 1 - 1 / Math.log10(draws));
 
+/** Over these examinees, whose figures come from so many draws. */
 export function totalCriteria(
-  { fitted, waic, loo, paretoK }: Pointwise,
+  pointwise: Pointwise,
+  examinees: number[],
   draws: number,
 ): Pick<Sampling, 'waic' | 'loo'> {
-  const count = fitted.length;
+  const count = examinees.length;
+  if (!count) return { waic: null, loo: null };
+  const [fitted, waic, loo, paretoK] = [pointwise.fitted, pointwise.waic, pointwise.loo, pointwise.paretoK].map(
+    (column) => Float64Array.from(examinees, (examinee) => column[examinee]),
+  );
   const total = (elpd: Float64Array): NonNullable<Sampling['waic']> => ({
     elpd: count * meanOf(elpd),
     se: Math.sqrt(count * varianceOf(elpd)),
