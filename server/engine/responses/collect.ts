@@ -6,6 +6,7 @@ import { counted, figure } from '../wording.js';
 import type { Job } from './job.js';
 import type { Layout, Question } from './layout.js';
 import { Roster } from './roster.js';
+import { skimmerOf } from './skim.js';
 import { Tokens } from './tokens.js';
 
 export interface Slot extends Question {
@@ -30,14 +31,14 @@ export function collectWide(job: Job, layout: Layout): Collected {
   const roster = new Roster(job, layout);
   const slots = layout.questions.map((question) => ({ ...question, tokens: new Tokens() }));
   const items = Math.max(analysedItems(job.test).length, slots.filter(({ key }) => !key).length);
-  let line = 0;
-  for (const batch of layout.table.batches()) {
+  const lines = { count: 0 };
+  for (const batch of layout.table.batches(skimmerOf(layout, slots, roster, lines))) {
     const first = roster.size;
     const rows: string[][] = [];
     for (const row of batch) {
-      const kind = roster.screen.kindOf(row, ++line);
+      const kind = roster.screen.kindOf(row, ++lines.count);
       if (!kind) continue;
-      roster.add(row, line, kind);
+      roster.add(row, lines.count, kind);
       rows.push(row);
     }
     refuseSize(roster.size, items);

@@ -2,7 +2,7 @@ import Papa from 'papaparse';
 import { InputError } from '../errors.js';
 import { figure } from '../wording.js';
 import { groupBy } from './spelling.js';
-import type { Table } from './table.js';
+import type { Skimmer, Table } from './table.js';
 
 const DELIMITERS = ['\t', ',', ';', '|'];
 const SEPARATOR_LINE = /^"?sep=(.)"?\n/i;
@@ -51,11 +51,18 @@ function* evenLines(chunks: Iterable<string>): Generator<string> {
 }
 
 /** `take` returns the rows that are whole, and how much of the text they took. */
-function* batchesOf(chunks: Iterable<string>, take: (text: string, more: boolean) => Parsed): Generator<string[][]> {
+function* batchesOf(
+  chunks: Iterable<string>,
+  take: (text: string, more: boolean) => Parsed,
+  skim?: (text: string) => ReturnType<Skimmer>,
+): Generator<string[][]> {
   let pending = '';
   let wanted = CHUNK / 2;
   let rows = 0;
   function next(more: boolean): string[][] {
+    const skimmed = skim?.(pending) ?? { cursor: 0, rows: 0 };
+    rows += skimmed.rows;
+    pending = pending.slice(skimmed.cursor);
     const { data, errors, meta } = take(pending, more);
     const broken = errors.find(({ row = 0 }) => row < data.length);
     if (broken)
@@ -101,9 +108,13 @@ export function delimitedTable(chunks: () => Iterable<string>): Table {
     declared?.[1] ??
     delimiterOf(opening.length < CHUNK ? opening : opening.slice(0, opening.lastIndexOf('\n') + 1 || undefined));
   return {
-    *batches() {
+    *batches(skim) {
       let first = Boolean(declared);
-      for (const batch of batchesOf(chunks(), (text, more) => parse(text, delimiter, more))) {
+      for (const batch of batchesOf(
+        chunks(),
+        (text, more) => parse(text, delimiter, more),
+        skim && ((text) => skim(text, delimiter)),
+      )) {
         if (first && batch.length) [batch[0], first] = [[''], false];
         yield batch;
       }

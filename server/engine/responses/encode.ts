@@ -13,11 +13,15 @@ export interface Coded extends Pick<Account, 'blanks' | 'values'> {
 }
 
 /** Rows at a time, so that each column is written within the cache. */
-const BLOCK = 2048;
+const BLOCK = 1024;
 
 const total = (values: readonly { count: number }[]): number => values.reduce((sum, { count }) => sum + count, 0);
 const doublesIn = (values: Account['values']): number =>
   total(values.filter(({ reason }) => reason === 'a double mark'));
+
+function writeColumn(block: Uint8Array, column: number, width: number, cells: Uint8Array, table: Uint8Array): void {
+  for (let row = 0, at = column; row < cells.length; row++, at += width) block[at] = table[cells[row]];
+}
 
 export function encode(
   { job, layout }: Source,
@@ -49,12 +53,24 @@ export function encode(
   const codes = sharedBytes(entries.length * width).fill(ABSENT);
   const rows = new Int32Array(entries.at(-1)! + 1);
   for (let row = 0; row < entries.length; row++) rows[entries[row]] = row;
-  for (let start = 0; start < entries.length; start += BLOCK)
-    answers.forEach(({ slot, sitting, item }, index) => {
-      const [{ cells }, own, table, column] = [slot.tokens, sitting.entries, tables[index], columns.get(item)!];
-      const end = Math.min(own.length, start + BLOCK);
-      for (let at = start; at < end; at++) codes[rows[own[at]] * width + column] = table[cells[own[at]]];
-    });
+  const block = new Uint8Array(Math.min(BLOCK, entries.length) * width);
+  for (const [sitting, own] of groupBy(answers.keys(), (index) => answers[index].sitting)) {
+    block.fill(ABSENT);
+    for (let start = 0; start < sitting.entries.length; start += BLOCK) {
+      const some = sitting.entries.subarray(start, start + BLOCK);
+      for (const index of own)
+        writeColumn(
+          block,
+          columns.get(answers[index].item)!,
+          width,
+          answers[index].slot.tokens.cellsOf(some),
+          tables[index],
+        );
+      if (rows[some.at(-1)!] - rows[some[0]] === some.length - 1)
+        codes.set(block.subarray(0, some.length * width), rows[some[0]] * width);
+      else some.forEach((entry, at) => codes.set(block.subarray(at * width, (at + 1) * width), rows[entry] * width));
+    }
+  }
 
   const values = [...groupBy(unused, ({ value, reason }) => `${reason} ${value}`).values()].map((same) => ({
     ...same[0],

@@ -9,7 +9,7 @@ import { readingsOf } from './readings.js';
 import { Mismatch, undecided, type Place, type Way } from './refusal.js';
 import { numberInId, shown } from './spelling.js';
 import { BY_LETTER, BY_NUMBER, LABELS, TEXTS, Trials, type Reading, type Strand } from './strands.js';
-import { OVERFLOW } from './tokens.js';
+import { countsOf, OVERFLOW } from './tokens.js';
 import { formHint, formWays, placer, type Sitting } from './versions.js';
 
 export interface Source {
@@ -35,8 +35,7 @@ export interface Interpretation {
 
 function valuesOf({ layout, collected }: Source, { tokens, column }: Slot, entries: Int32Array): Strand['values'] {
   const { cells } = tokens;
-  const counts = new Int32Array(OVERFLOW + 1);
-  for (let at = 0; at < entries.length; at++) counts[cells[entries[at]]]++;
+  const counts = countsOf(tokens.cellsOf(entries));
   const place = (token: number): Place => ({
     line:
       layout.kind === 'long'

@@ -3,7 +3,7 @@ import type { Item } from '../qmatrix/test.js';
 import type { Account } from './account.js';
 import { columnsNamed, givenColumns, type Job, type Notes } from './job.js';
 import type { Reference } from './references.js';
-import { isBlank, rowsOf, type Table } from './table.js';
+import { isBlank, rowsOf, type Skimmer, type Table } from './table.js';
 
 /** The first rows of a table, from which its layout is told. */
 export type Head = readonly string[][];
@@ -57,6 +57,8 @@ export interface Layout {
   /** One of these two is empty. */
   questions: Question[];
   pairs: Pair[];
+  /** The columns that hold strings of answers or keys, which `table` spreads over columns after the file's own. */
+  strings?: number[];
   notes: Notes;
   /** Turns a place in `table` into a place in the file, where they differ. */
   locate?: (problem: Problem) => Problem;
@@ -112,11 +114,17 @@ export function columnsOf(job: Job, { headers, headerLine, body }: Frame, others
   };
 }
 
-/** The same table with each row cut anew. */
-export const recut = (table: Table, cut: (row: string[], line: number) => string[]): Table => ({
+/** The same table with each row cut anew. Only a skimmer that knows the cut may be let through. */
+export const recut = (table: Table, cut: (row: string[], line: number) => string[], skimmable = false): Table => ({
   sheet: table.sheet,
-  *batches() {
+  *batches(skim) {
     let line = 0;
-    for (const batch of table.batches()) yield batch.map((row) => cut(row, ++line));
+    const counting: Skimmer = (text, delimiter) => {
+      const skimmed = skim!(text, delimiter);
+      line += skimmed.rows;
+      return skimmed;
+    };
+    for (const batch of table.batches(skim && skimmable ? counting : undefined))
+      yield batch.map((row) => cut(row, ++line));
   },
 });

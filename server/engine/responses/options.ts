@@ -150,12 +150,15 @@ export function answerTest(items: readonly Item[], codes: readonly string[] = []
       for (const position of [...LETTERS.slice(0, labels.length), ...numbersFrom(1, labels.length)])
         names.add(position);
   }
-  const answers = new Set([...names].map(spell));
+  let answers: Set<unknown> | undefined;
   const verdicts = new Map<string, boolean>();
   return (value) => {
     let verdict = verdicts.get(value);
     if (verdict === undefined) {
-      verdict = [value, bare(value), LABEL_AND_TEXT.exec(value)?.[2]].some((text) => text && answers.has(spell(text)));
+      answers ??= names.has(value) ? undefined : new Set([...names].map(spell));
+      verdict =
+        !answers ||
+        [value, bare(value), LABEL_AND_TEXT.exec(value)?.[2]].some((text) => text && answers!.has(spell(text)));
       if (verdicts.size < 10_000) verdicts.set(value, verdict);
     }
     return verdict;

@@ -75,7 +75,12 @@ export class Screen {
     const { headers, start, roles, notes, table } = this.layout;
     if (line <= start) return this.kindAbove(row, line);
     if (this.skipsUnfinished(row, line)) return undefined;
-    if (this.isUsual(row)) return 'student';
+    if (
+      row.length === headers.length &&
+      this.hasUsualLabels(row) &&
+      this.answers.some((column) => column > 0 && row[column])
+    )
+      return 'student';
     const reason = this.reasonToSkip(row);
     const separators = row.length > 1 && row.length === headers.length && table.sheet === undefined;
     if (reason === 'empty' && separators && !roles.ids.length) return 'hollow';
@@ -85,14 +90,13 @@ export class Screen {
     return this.isLabelled(row, KEY_ROW) ? 'key' : 'student';
   }
 
-  /** The quick test, which nearly every row passes. */
-  private isUsual(row: readonly string[]): boolean {
+  /** With an answer in it, such a row is a student's. Nearly every row passes this quick test. */
+  hasUsualLabels(row: readonly string[]): boolean {
     const { headers, roles } = this.layout;
-    if (row.length !== headers.length || (roles.ids.length > 0 && !row[this.labels[0]])) return false;
+    if (roles.ids.length > 0 && !row[this.labels[0]]) return false;
     for (const column of this.labels)
-      if ((row[column] && row[column] === headers[column]) || UNUSUAL.test(row[column])) return false;
-    for (const column of this.answers) if (column > 0 && row[column]) return true;
-    return false;
+      if (row[column] && (row[column] === headers[column] || UNUSUAL.test(row[column]))) return false;
+    return true;
   }
 
   private kindAbove(row: string[], line: number): 'key' | undefined {

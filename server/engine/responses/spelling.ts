@@ -1,8 +1,9 @@
 import { decodeHTMLStrict } from 'entities/decode';
 
 /** Text as it compares whatever its width, quotes, dashes and spacing. Case is kept. */
-export const tidy = (text: string): string =>
-  text
+export function tidy(text: string): string {
+  if (/^[!-~]*$/.test(text)) return text;
+  return text
     .normalize('NFKC')
     .replace(/[\u200B\uFEFF\u00AD]/g, '')
     .replace(/[‘’]/g, "'")
@@ -11,6 +12,7 @@ export const tidy = (text: string): string =>
     .replaceAll('⁄', '/')
     .replace(/\s+/g, ' ')
     .trim();
+}
 
 export const fold = (text: string): string => tidy(text).toLowerCase();
 

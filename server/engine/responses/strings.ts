@@ -92,28 +92,32 @@ export function stringLayout(job: Job, table: Table, head: Head): Layout | undef
     answers,
     ...whole.filter((column) => column !== answers && aspectOf(wordsOf(headers[column])) === 'key').slice(0, 1),
   ];
-  const spread = recut(table, (row, line) => {
-    if (row.length < headers.length || !row.slice(headers.length).every(isBlank)) return row;
-    const cells = row.slice(0, headers.length);
-    for (const column of sources) {
-      const cell = row[column];
-      const parts = cut(cell);
-      if (
-        !parts &&
-        line > frame.start &&
-        filled(job, [cell]).length &&
-        cell !== headers[column] &&
-        !SUMMARY_ROW.test(row[0])
-      )
-        throw new Mismatch({
-          line,
-          column: column + 1,
-          message: `${shown(cell)} is not ${counted(length, 'answer')} long, so it is not clear which were skipped. Write - for each blank.`,
-        });
-      for (let at = 0; at < length; at++) cells.push(parts?.[at] ?? '');
-    }
-    return cells;
-  });
+  const spread = recut(
+    table,
+    (row, line) => {
+      if (row.length < headers.length || !row.slice(headers.length).every(isBlank)) return row;
+      const cells = row.slice(0, headers.length);
+      for (const column of sources) {
+        const cell = row[column];
+        const parts = cut(cell);
+        if (
+          !parts &&
+          line > frame.start &&
+          filled(job, [cell]).length &&
+          cell !== headers[column] &&
+          !SUMMARY_ROW.test(row[0])
+        )
+          throw new Mismatch({
+            line,
+            column: column + 1,
+            message: `${shown(cell)} is not ${counted(length, 'answer')} long, so it is not clear which were skipped. Write - for each blank.`,
+          });
+        for (let at = 0; at < length; at++) cells.push(parts?.[at] ?? '');
+      }
+      return cells;
+    },
+    true,
+  );
   const wider = {
     ...frame,
     headers: [...headers, ...sources.flatMap((column) => range(1, length).map((at) => `${headers[column]} (${at})`))],
@@ -124,6 +128,7 @@ export function stringLayout(job: Job, table: Table, head: Head): Layout | undef
     ...wider,
     kind: 'wide',
     table: spread,
+    strings: sources,
     roles: header < 0 ? bareRoles(job, wider, taken) : rolesOf(job, columnsOf(job, wider, taken)),
     questions: windows.flatMap((window, index) => inOrder(window, wider.headers, index > 0)),
     pairs: [],

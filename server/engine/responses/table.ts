@@ -1,11 +1,14 @@
 /** A cell as a program or a workbook holds it. */
 export type Cell = string | number | boolean | Date | null | undefined;
 
+/** Reads whole lines from the start of a delimited text in the parser's stead, and says how far it came. */
+export type Skimmer = (text: string, delimiter: string) => { cursor: number; rows: number };
+
 /** Rows of text, from a file, a sheet or memory. Empty rows are there too, so that rows keep their numbers. */
 export interface Table {
   sheet?: string;
-  /** The rows, some at a time. Each call starts again from the first. */
-  batches(): Iterable<string[][]>;
+  /** The rows, some at a time. Each call starts again from the first. Those that `skim` takes are left out. */
+  batches(skim?: Skimmer): Iterable<string[][]>;
   /** A text file's lines, each as one cell. */
   lines?: Table;
 }

@@ -23,6 +23,16 @@ export class Tokens {
     this.cells = cells;
   }
 
+  /** The tokens of some entries, which ascend. */
+  cellsOf(entries: Int32Array): Uint8Array {
+    const { cells } = this;
+    if (entries.at(-1)! - entries[0] === entries.length - 1)
+      return cells.subarray(entries[0], entries[0] + entries.length);
+    const some = new Uint8Array(entries.length);
+    for (let at = 0; at < some.length; at++) some[at] = cells[entries[at]];
+    return some;
+  }
+
   tokenOf(cell: string, line: number): number {
     if (cell.length === 1) {
       const token = this.short[cell.charCodeAt(0)];
@@ -45,6 +55,12 @@ export class Tokens {
     if (value.length === 1) this.short[value.charCodeAt(0)] = token;
     return token;
   }
+}
+
+export function countsOf(cells: Uint8Array): Int32Array {
+  const counts = new Int32Array(OVERFLOW + 1);
+  for (let at = 0; at < cells.length; at++) counts[cells[at]]++;
+  return counts;
 }
 
 /** FNV-1a. */

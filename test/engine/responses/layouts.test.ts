@@ -240,6 +240,52 @@ describe('one class in many layouts', () => {
     );
   });
 
+  it('reads a large text exactly as it reads the same rows in memory', () => {
+    const test = parseTest(quiz());
+    const oddities = fc.constantFrom('', 'Total', 'say "hi"', 'a,b', 'two\nlines', ' padded ', 'Åsa', 'id');
+    fc.assert(
+      fc.property(
+        fc.integer(),
+        fc.array(oddities, { minLength: 1 }),
+        fc.boolean(),
+        fc.boolean(),
+        (seed, odd, quoted, packed) => {
+          const picks = fc.sample(
+            fc.constantFrom('A', 'b', 'C', 'D', '-', '*', 'A', 'B', packed ? ' ' : '', packed ? 'Ｃ' : 'BC'),
+            { seed, numRuns: 997 },
+          );
+          const body = Array.from({ length: 4000 }, (_, i) => {
+            const answers = each((j) => picks[(4 * i + j) % 997]);
+            const rare = (step: number, usual: string) => (i % step ? usual : odd[i % odd.length]);
+            return [
+              rare(1201, `s${i}`),
+              i % 50 ? 'Finished' : 'In progress',
+              ...(packed ? [answers.join('')] : answers),
+              rare(1703, 'x'),
+            ];
+          });
+          const cells = [['id', 'State', ...(packed ? ['answers'] : IDS), 'remarks'], ...body] as string[][];
+          const text = quoted
+            ? cells.map((row) => row.map((cell) => `"${cell.replaceAll('"', '""')}"`).join()).join('\n')
+            : csv(cells);
+          expect(JSON.stringify(codeResponses(test, [{ text }]))).toBe(
+            JSON.stringify(codeResponses(test, [{ rows: cells }])),
+          );
+        },
+      ),
+      { seed: 3, numRuns: 12 },
+    );
+  });
+
+  it('names the row of a fault far into a large text', () => {
+    const body = Array.from({ length: 9000 }, (_, i) => `s${i},A,B,C,D`);
+    const withRow = (row: string) => refusal(quiz(), [`id,${IDS.join()}`, ...body.with(7000, row)].join('\n'));
+    expect(withRow('s,A,B,Z,D')).toMatch(/:7002:4: "Z"/);
+    expect(withRow('s,A,B,C')).toMatch(/:7002:5: This row has 4 cells/);
+    expect(withRow('s,A,B,C,D,A')).toMatch(/:7002:6: This row has 6 cells/);
+    expect(withRow('s,A,B,"C"x,D')).toMatch(/:7002: A quote/);
+  });
+
   it('reads rows in memory as it reads text', () => {
     const cells = [
       ['id', ...IDS],
