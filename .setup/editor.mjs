@@ -14,7 +14,7 @@ const first = join(samples, 'fractions.qmc');
 const profile = mkdtempSync(join(tmpdir(), 'qmc-editor-'));
 const editor = await findEditor();
 writeSettings(profile, {});
-installExtension(editor, profile, await packageExtension({ folder: profile }));
+installExtension(editor, profile, packageExtension({ folder: profile }));
 
 const flags = ['--disable-workspace-trust'];
 if (editor.desktop) {

@@ -1,13 +1,13 @@
+import { execFileSync } from 'node:child_process';
 import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, relative, resolve } from 'node:path';
-import { createVSIX } from '@vscode/vsce';
 
 /** Parts of the build that only the npm package needs. */
 const LIBRARY = ['library.mjs', 'node.mjs', 'types'];
 
 /** Packs a build as an extension, from a copy that holds only what the editor uses. Gives the path of the .vsix. */
-export async function packageExtension({ dist = 'dist', folder = '.' } = {}) {
+export function packageExtension({ dist = 'dist', folder = '.' } = {}) {
   const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
   const packagePath = resolve(folder, `${manifest.name}-${manifest.version}.vsix`);
   const stage = mkdtempSync(join(tmpdir(), 'qmc-vsix-'));
@@ -17,7 +17,8 @@ export async function packageExtension({ dist = 'dist', folder = '.' } = {}) {
     for (const path of others) cpSync(path, join(stage, path), { recursive: true });
     for (const field of ['bin', 'exports', 'scripts', 'prettier', 'devDependencies']) delete manifest[field];
     writeFileSync(join(stage, 'package.json'), JSON.stringify({ ...manifest, files: ['**'] }));
-    await createVSIX({ cwd: stage, packagePath, ...manifest.vsce });
+    const vsce = resolve('node_modules', '@vscode', 'vsce', 'vsce');
+    execFileSync(process.execPath, [vsce, 'package', '--out', packagePath], { cwd: stage });
     return packagePath;
   } finally {
     rmSync(stage, { recursive: true, force: true });

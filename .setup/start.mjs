@@ -4,7 +4,7 @@ import { mkdirSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { packageExtension } from './package.mjs';
 
-const vsix = await packageExtension();
+const vsix = packageExtension();
 const report = resolve('out', 'fractions.html');
 mkdirSync('out', { recursive: true });
 execFileSync(process.execPath, ['dist/cli.mjs', 'fit', 'samples/fractions.qmc', '--out', report], { stdio: 'inherit' });

@@ -1,3 +1,3 @@
 import { packageExtension } from './package.mjs';
 
-await packageExtension();
+console.log(`Wrote ${packageExtension()}`);

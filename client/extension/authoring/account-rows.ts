@@ -77,7 +77,9 @@ export function rowsOf(inspection: Inspection): Row[] {
   }));
   const faults = problems
     .slice(0, 3)
-    .flatMap(({ message, line }) => sentence('error', line ? `Row ${line}: ${message}` : message));
+    .flatMap(({ message, path, line }) =>
+      sentence('error', line && !path?.endsWith('.qmc') ? `Row ${line}: ${message}` : message),
+    );
   if (problems.length > 3) faults.push({ label: `$(blank) and ${counted(problems.length - 3, 'more problem')}` });
   return [
     ...(problems.length ? faults : [write]),

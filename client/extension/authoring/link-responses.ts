@@ -1,7 +1,10 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
 import { window, type QuickPickItem, type TextDocument } from 'vscode';
+import { analyse } from '../../../server/engine/language/analyse.js';
 import { applyEdits } from '../../../server/engine/language/edits.js';
+import { printTest } from '../../../server/engine/language/print.js';
+import { standInFor } from '../../../server/engine/language/stand-in.js';
 import type { Link } from '../../../server/engine/qmatrix/link.js';
 import type { Test } from '../../../server/engine/qmatrix/test.js';
 import type { Inspection } from '../../../server/engine/responses/inspection.js';
@@ -56,7 +59,8 @@ function askStep(inspection: Inspection): Promise<Step | undefined> {
 
 async function inspect(document: TextDocument, link: Link, old?: Link): Promise<Inspection> {
   // The file is read as it will be once the statement is written, beside the other links.
-  const input = applyEdits(document.getText(), linkEdits(document, link, old));
+  const linked = applyEdits(document.getText(), linkEdits(document, link, old));
+  const input = printTest(standInFor(analyse(linked)).test);
   const args = ['--json', '--link', JSON.stringify(link)];
   const json = await withProgress(`Reading ${basename(link.path)}`, (options) =>
     runOnTest('link', document, args, { ...options, input }),
@@ -66,7 +70,9 @@ async function inspect(document: TextDocument, link: Link, old?: Link): Promise<
 
 /** Previews how a file is read, lets the writer settle what is open, and writes the statement. */
 export async function linkResponses(given: TextDocument): Promise<void> {
-  const test = await soundTest(given);
+  // Responses can be linked before the options are coded.
+  const { test: uncoded, whole } = standInFor(analyse(given.getText()));
+  const test = whole ? uncoded : await soundTest(given);
   const document = test && (await placed(given));
   const start = document && (await chooseFile(document, test));
   if (!start) return;

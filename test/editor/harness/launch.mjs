@@ -47,7 +47,7 @@ export async function startEditor({ trusted = true, settings, viewport = { width
   writeSettings(profile, { ...DRIVABLE, ...settings });
 
   const editor = await findEditor();
-  const vsix = await packageExtension({ dist: process.env.QMC_DIST, folder: profile });
+  const vsix = packageExtension({ dist: process.env.QMC_DIST, folder: profile });
   installExtension(editor, profile, vsix);
   const flags = trusted ? ['--disable-workspace-trust'] : [];
   const { page, pid, stop } = await (editor.desktop ? onDesktop : inBrowser)(editor, profile, folder, flags, viewport);
