@@ -1,7 +1,7 @@
 import { analyse } from '../language/analyse.js';
 import { designOf, verdictSteps } from '../language/design.js';
-import { diagnose, errorsIn, type Diagnostic } from '../language/diagnose.js';
-import { applyEdits, type TextEdit } from '../language/edits/text.js';
+import { diagnose, safeFixes, type Diagnostic } from '../language/diagnose.js';
+import { applyEdits } from '../language/edits/text.js';
 import type { Linked } from '../language/rules/linked.js';
 import type { Severity } from '../language/rules/rule.js';
 import { itemAt, type Analysis } from '../language/source.js';
@@ -95,17 +95,14 @@ export function fix(text: string): { text: string; fixed: { line: number; code: 
   const fixed: { line: number; code: string; title: string }[] = [];
   for (let pass = 0; pass < MOST_PASSES; pass++) {
     const analysis = analyse(text);
-    const edits: TextEdit[] = [];
-    let reached = 0;
-    for (const { code, start, fixes } of errorsIn(analysis)) {
-      const safe = fixes?.().find((candidate) => candidate.safe);
-      if (!safe?.edits.length || safe.edits.some((edit) => edit.start < reached)) continue;
-      edits.push(...safe.edits);
-      reached = Math.max(...safe.edits.map((edit) => edit.end));
-      fixed.push({ line: analysis.locate(start).line, code, title: safe.title });
-    }
-    if (!edits.length) break;
-    text = applyEdits(text, edits);
+    const found = safeFixes(analysis);
+    if (!found.length) break;
+    for (const { diagnostic, fix } of found)
+      fixed.push({ line: analysis.locate(diagnostic.start).line, code: diagnostic.code, title: fix.title });
+    text = applyEdits(
+      text,
+      found.flatMap(({ fix }) => fix.edits),
+    );
   }
   return { text, fixed };
 }

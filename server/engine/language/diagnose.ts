@@ -104,3 +104,14 @@ export function silence(analysis: Analysis, { code, severity, start }: Diagnosti
   const edit = listing ? insert(line.end, ` ${code}`) : addComment(line, `qmc-ignore ${code}`);
   return [{ title: `Silence ${code} on this line`, edits: [edit] }];
 }
+
+/** The safe fixes that can be applied together. */
+export function safeFixes(analysis: Analysis): { diagnostic: Diagnostic; fix: Fix }[] {
+  let reached = 0;
+  return errorsIn(analysis).flatMap((diagnostic) => {
+    const fix = diagnostic.fixes?.().find(({ safe }) => safe);
+    if (!fix || !fix.edits.length || fix.edits.some((edit) => edit.start < reached)) return [];
+    reached = Math.max(...fix.edits.map((edit) => edit.end));
+    return { diagnostic, fix };
+  });
+}

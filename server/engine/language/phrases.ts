@@ -1,4 +1,6 @@
-import type { Mask } from '../qmatrix/mask.js';
+import type { Coding } from '../qmatrix/levels.js';
+import { contains, membersOf, sizeOf, type Mask } from '../qmatrix/mask.js';
+import { closure } from '../qmatrix/profiles.js';
 import { namesIn, type Attribute } from '../qmatrix/test.js';
 import { listed } from '../wording.js';
 
@@ -9,4 +11,21 @@ export const named = (mask: Mask, attributes: readonly Attribute[], conjunction:
 export function hasButNot(has: Mask, lacks: Mask, attributes: readonly Attribute[]): string {
   if (!has) return lacks ? `lacks ${named(lacks, attributes)}` : 'has no attribute';
   return `has ${named(has, attributes)}${lacks ? ` but not ${named(lacks, attributes, 'or')}` : ''}`;
+}
+
+/** Whose ideal response a level is, as in "has subtract but not borrow". Nothing if it is nobody's. */
+export function drawnTo({ vectors }: Coding, level: number, attributes: readonly Attribute[]): string | undefined {
+  const has = vectors[level];
+  // To stay at this level one must miss something of each higher one.
+  const gaps = [...new Set(vectors.slice(level + 1).map((higher) => higher & ~has))];
+  if (gaps.includes(0)) return undefined;
+  const needed = gaps
+    .filter((gap) => !gaps.some((other) => other !== gap && contains(gap, other)))
+    // Whoever misses a prerequisite misses what builds on it, so only the latter needs saying.
+    .map((gap) => membersOf(gap).reduce((rest, k) => rest & ~closure(attributes[k].requires, attributes), gap) || gap);
+  const lacks = needed.filter((gap) => sizeOf(gap) === 1).reduce((union, gap) => union | gap, 0);
+  const partly = needed
+    .filter((gap) => sizeOf(gap) > 1)
+    .map((gap) => `lacks at least one of ${named(gap, attributes)}`);
+  return [...(has || lacks ? [hasButNot(has, lacks, attributes)] : []), ...partly].join(', and ');
 }

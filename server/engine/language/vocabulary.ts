@@ -1,3 +1,5 @@
+import { CLAUSES } from '../qmatrix/link.js';
+
 /** Each statement's form and meaning, for error messages, completion and hover. */
 export const STATEMENTS = {
   qmc: { usage: 'qmc 1', help: 'The version of the format. Without it a file is version 1.' },
@@ -42,7 +44,7 @@ export const SETTINGS = {
 } as const;
 
 /** The keywords inside statements. */
-export const INNER_WORDS: Record<string, string> = {
+const INNER_WORDS: Record<string, string> = {
   requires: 'Nobody has this attribute without those that follow, so fewer profiles are possible.',
   omit: 'Keeps the place of the item, and leaves it out of every analysis.',
   in: 'The testlet that the item belongs to.',
@@ -59,3 +61,7 @@ export const INNER_WORDS: Record<string, string> = {
   skip: 'A blank tells nothing about a student.',
   wrong: 'A blank counts as a wrong answer, or as the lowest category of a scale.',
 };
+
+/** What a keyword means inside a statement of some kind. */
+export const helpOn = (keyword: string, kind: string): string | undefined =>
+  kind === 'responses' ? CLAUSES[keyword as keyof typeof CLAUSES]?.help : INNER_WORDS[keyword];
