@@ -3,13 +3,14 @@ import { execFileSync } from 'node:child_process';
 import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
+import { writeLicenses } from './.setup/licenses.mjs';
 
 const outdir = process.argv[2] ?? 'dist';
-const shared = { bundle: true, minify: true, outdir, logLevel: 'warning', legalComments: 'eof' };
+const shared = { bundle: true, minify: true, outdir, logLevel: 'warning', legalComments: 'none', metafile: true };
 const views = readdirSync('client/report/pages').map((file) => join('client/report/pages', file));
 
 if (outdir === 'dist') rmSync(outdir, { recursive: true, force: true });
-await Promise.all([
+const builds = await Promise.all([
   build({
     ...shared,
     entryPoints: {
@@ -38,6 +39,7 @@ await Promise.all([
   }),
   build({ ...shared, entryPoints: views, target: 'es2022' }),
 ]);
+writeLicenses(builds, outdir);
 
 if (outdir === 'dist') {
   const tsc = join('node_modules', 'typescript', 'bin', 'tsc');

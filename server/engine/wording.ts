@@ -1,5 +1,6 @@
-/** 1234 → "1,234". */
-export const figure = (value: number): string => value.toLocaleString('en-US');
+/** 1234 → "1,234". Not through Intl, whose loading would be a third of a short run. */
+export const figure = (value: number): string =>
+  String(+value.toFixed(3)).replace(/\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ','));
 
 /** "1 student", "2,000 students". */
 export const counted = (count: number, noun: string, plural = `${noun}s`): string =>

@@ -3,9 +3,18 @@ import { membersOf } from '../qmatrix/mask.js';
 import { counted, figure, listed } from '../wording.js';
 import type { FitResult, ItemResult } from './result.js';
 
+const FEW_STUDENTS = 20;
+
 /** What the data or the design leave unsaid, and so the reason for each figure that is null. */
 export function cautions(
-  { method, attributes, completeness, items }: Pick<FitResult, 'method' | 'attributes' | 'completeness' | 'items'>,
+  {
+    method,
+    attributes,
+    completeness,
+    items,
+    fit,
+    sampling,
+  }: Pick<FitResult, 'method' | 'attributes' | 'completeness' | 'items' | 'fit' | 'sampling'>,
   { profiles, undetermined }: Classification,
 ): string[] {
   let silent = 0;
@@ -47,5 +56,18 @@ export function cautions(
     (item) => item.discrimination === null && item.difficulty !== null && item.difficulty % 1 !== 0,
     (ids) => `Too few students, or scores too alike, give ${ids} no discrimination.`,
   );
+  const patterns = items.reduce(
+    (product, { kind, options }) => product * (kind === 'choice' && fit.data === 'right/wrong' ? 2 : options.length),
+    1,
+  );
+  if (fit.parameters && fit.parameters >= patterns - 1)
+    notes.push(
+      `The model has ${counted(fit.parameters, 'parameter')} for ${figure(patterns)} possible answer patterns, so no degrees of freedom: its fit says nothing, and other estimates may fit as well.`,
+    );
+  if (fit.parameters && profiles.length - silent < FEW_STUDENTS)
+    notes.push(
+      `With ${counted(profiles.length - silent, 'student')} the estimates of the items say little. A calibration from a larger class would serve better.`,
+    );
+  if (!fit.converged && !sampling) notes.push('The fit did not converge, so its figures may be off.');
   return notes;
 }

@@ -1,5 +1,6 @@
 import { InputError, UsageError } from '../errors.js';
 import { classifiedCount, type Classification } from '../estimation/classification.js';
+import { publishedProfiles } from '../estimation/mcmc/settings.js';
 import { quietly, type Context } from '../numeric/threads.js';
 import { fittableProfiles } from '../qmatrix/profiles.js';
 import { analysedItems, type Test } from '../qmatrix/test.js';
@@ -35,7 +36,7 @@ function usualMethods(test: Test): Method[] {
 export function comparedRequests(test: Test, { methods, ...settings }: CompareSettings): FitSettings[] {
   fittableProfiles(test.attributes);
   const takesCore = (method: Method): boolean => !settings.core || method.endsWith('rdm');
-  const hasPriors = (method: Method): boolean => !settings.priors || /rdm$|^mc-(cdt|s-)/.test(method);
+  const hasPriors = (method: Method): boolean => !settings.priors || publishedProfiles(method) !== undefined;
   const usual = usualMethods(test);
   const willing = usual.filter((method) => takesCore(method) && hasPriors(method));
   const chosen = [...new Set(methods ?? (willing.length ? willing : usual))];

@@ -1,8 +1,9 @@
-import { InputError, UsageError } from '../errors.js';
+import { UsageError } from '../errors.js';
 import { checkedCalibration } from '../estimation/calibration.js';
 import type { Classification } from '../estimation/classification.js';
 import { fitEm, scoreCalibrated } from '../estimation/fit-em.js';
 import type { ModelFit } from '../estimation/fitted.js';
+import { fitMcmc } from '../estimation/mcmc/fit-mcmc.js';
 import { classifyNearest } from '../estimation/nearest.js';
 import type { NearestMethod } from '../estimation/nearest/costs.js';
 import type { Context } from '../numeric/threads.js';
@@ -47,9 +48,8 @@ export function estimate(test: Test, evidence: Matrix, request: Request, context
   const settings = requireWorkable(test, request);
   if (!('estimator' in settings))
     return { settings, classification: classifyNearest(test, evidence, settings.method, context) };
-  if (settings.estimator === 'mcmc' && !request.calibration) throw new InputError('mcmc is not built yet.');
   const fit = request.calibration
     ? scoreCalibrated(test, evidence, request.calibration.calibration, context)
-    : fitEm(test, evidence, settings, context);
+    : (settings.estimator === 'mcmc' ? fitMcmc : fitEm)(test, evidence, settings, context);
   return { settings, classification: fit.classification, fit };
 }

@@ -1,4 +1,5 @@
 import { InputError, UsageError } from '../errors.js';
+import { checkSampling, publishedProfiles } from '../estimation/mcmc/settings.js';
 import { DEFAULT_SEED } from '../numeric/random.js';
 import { analysedItems, type Item, type Test } from '../qmatrix/test.js';
 import { listed } from '../wording.js';
@@ -120,8 +121,8 @@ export function resolveSettings(test: Test, settings: FitSettings): ModelSetting
   if (!['nrdm', 'ordm', 'mordm'].includes(method)) refuse(['core'], `${method}: it is for nrdm, ordm and mordm`);
   if (estimator === 'mcmc') refuse(['maxIterations'], '--estimator mcmc: use --iterations');
   else refuse(SAMPLING, `--estimator ${estimator}: it is for --estimator mcmc`);
+  checkSampling({ ...settings, method });
   requireSuitable(test, method);
-  // The published priors of the slip models hold every attribute at one half.
-  const fixed = settings.priors && (method === 'mc-cdt' || method.startsWith('mc-s-dina'));
-  return { ...settings, method, estimator, seed, profiles: settings.profiles ?? (fixed ? 'uniform' : 'free') };
+  const implied = settings.priors && publishedProfiles(method);
+  return { ...settings, method, estimator, seed, profiles: settings.profiles ?? implied ?? 'free' };
 }

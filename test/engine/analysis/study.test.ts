@@ -1,0 +1,86 @@
+import { readdirSync } from 'node:fs';
+import { expect, it } from 'vitest';
+import { parseTest, study } from '../../../server/engine/index.js';
+import { planStudy } from '../../../server/engine/study/plan.js';
+import { deLaTorre, sample } from './support.js';
+
+const tests = { 'a.qmc': deLaTorre };
+const figures = ({ accuracy, se, recovery }) => ({ accuracy, se, recovery });
+function problemsOf(text) {
+  try {
+    study(text, tests);
+  } catch (error) {
+    return error.problems.map(({ line, column, message }) => `${line}:${column} ${message}`);
+  }
+  return [];
+}
+
+it('gives the known accuracies of de la Torre’s items, with their simulation errors', () => {
+  const { cells } = study('test: a.qmc\nexaminees: 500\nreplications: 20\nmethods: [mc-npc, npc, truth]', tests);
+  [0.878, 0.721, 0.908].forEach((known, m) => {
+    expect(Math.abs(cells[m].accuracy - known)).toBeLessThan(3 * cells[m].se);
+    expect(cells[m].se / Math.sqrt((known * (1 - known)) / 10_000)).toBeCloseTo(1, 0);
+  });
+});
+
+it('crosses conditions, and seeds each cell by its own', () => {
+  const rest = 'replications: 3\nmethods: mc-dina';
+  const crossed = study(
+    `examinees: [20, 40]\ncases: [{attributes: 2, items: 8}, {attributes: 3, items: [9, 12]}]\n${rest}`,
+  );
+  expect(crossed.varied).toEqual(['examinees', 'attributes', 'items']);
+  expect(crossed.cells).toHaveLength(6);
+  const [alone] = study(`items: 12\nattributes: 3\nexaminees: 40\n${rest}`).cells;
+  expect(figures(crossed.cells[5])).toEqual(figures(alone));
+});
+
+it('loses accuracy to miscoding, blanks and poor items', () => {
+  const accuracies = (condition) =>
+    study(`test: a.qmc\nexaminees: 200\nreplications: 5\nmethods: mc-npc\n${condition}`, tests).cells.map(
+      ({ accuracy }) => accuracy,
+    );
+  for (const condition of ['miscoded: [0, 0.3]', 'blanks: [0, 0.4]', 'hit-rate: [0.82, 0.6..0.7]']) {
+    const [sound, harmed] = accuracies(condition);
+    expect(harmed, condition).toBeLessThan(sound - 0.05);
+  }
+});
+
+it('shows the bias of a model that ignores testlets', () => {
+  const text =
+    'test: a.qmc\nmodel: mc-cdt\ntestlets: 3\ntestlet-variance: 1\nexaminees: 800\nreplications: 3\nmethods: [mc-cdt, mc-s-dina1]';
+  const [aware, blind] = study(text, tests).cells.map(
+    ({ recovery }) => recovery.find(({ name }) => name === 'slip-logit').bias.mean,
+  );
+  expect(Math.abs(aware)).toBeLessThan(0.08);
+  expect(blind).toBeGreaterThan(0.15);
+});
+
+it('counts and shows the fits that fail', () => {
+  const wide = `${Array.from({ length: 11 }, (_, k) => `attribute a${k}`).join('\n')}\nitem I\n*A 11111111111\nB -`;
+  const { cells, warnings } = study('test: w.qmc\nexaminees: 5\nreplications: 2\nmethods: nrdm', { 'w.qmc': wide });
+  expect(cells).toMatchObject([
+    { replications: 2, failed: 2, accuracy: 0, failures: [expect.stringMatching(/limit/)] },
+  ]);
+  expect(warnings[0]).toMatch(/2 fits by nrdm failed/);
+});
+
+it.each([
+  ['examines: 20\nmethods: npc', /^1:1 .*Did you mean examinees\?/],
+  ['examinees: [20, many]\nmethods: npc', /^1:17 examinees must be a whole number/],
+  ['examinees: 20\nmethods: [npc, dyna]', /^2:16 A method must be/],
+  ['examinees: 20\nmethods: [npc ml]', /^2:11 .*does not go with npc/],
+  ['examinees: 20\nmethods: mc-cdt', /^2:10 mc-cdt needs choice items in a testlet/],
+  ['examinees: 20\nmethods: npc\nhit-rate: 0.9..0.7', /^3:11 hit-rate must be/],
+  ['examinees: 20\nmethods: npc\ncorrelation: 0.3', /^3:14 correlation has no effect/],
+  ['examinees: 20\nmethods: npc\ntest: b.qmc', /^3:7 b.qmc is not among/],
+  ['examinees: 20\nexaminees: 30\nmethods: npc', /^2:1 /],
+  ['study: 2\nexaminees: 20\nmethods: npc', /^1:8 .*knows only/],
+  ['', /^1:1 A study file is YAML/],
+])('places the fault in %j', (text, expected) => {
+  expect(problemsOf(text)).toContainEqual(expect.stringMatching(expected));
+});
+
+it.each(readdirSync('samples/studies').filter((name) => name.endsWith('.yaml')))('plans %s', (name) => {
+  const plan = planStudy(sample(`studies/${name}`), (path) => parseTest(sample(`studies/${path}`)));
+  expect(plan.cells.length * plan.methods.length).toBeGreaterThan(1);
+});
