@@ -66,7 +66,7 @@ function Agreement({ comparison }: Props): JSX.Element {
         rows={methods}
         fields={[
           { title: 'Method', class: 'nowrap', cell: (method) => <strong>{method}</strong> },
-          ...methods.map((other) => ({ title: other, class: 'nowrap', cell: (method: Method) => cell(method, other) })),
+          ...methods.map((other) => ({ title: other, class: 'share', cell: (method: Method) => cell(method, other) })),
         ]}
       />
     </Section>

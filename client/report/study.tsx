@@ -66,19 +66,21 @@ function Plots({
     .flatMap((cell) => measure.of(cell) ?? [])
     .flatMap(({ mean, se }) => [mean - 1.96 * (se ?? 0), mean + 1.96 * (se ?? 0)]);
   const seriesOf = (panel: StudyCell[]): Series[] =>
-    labels.map((name) => {
+    labels.map((name, position) => {
+      // Methods stand a little apart, so that their intervals do not hide each other.
+      const shift = (0.3 * (position - (labels.length - 1) / 2)) / labels.length;
       const line = panel.flatMap((cell) => {
         const figure = cell.label === name && measure.of(cell);
-        return figure ? [{ x: xNames.indexOf(xOf(cell)), y: figure.mean, error: 1.96 * (figure.se ?? 0) }] : [];
+        return figure ? [{ x: xNames.indexOf(xOf(cell)) + shift, y: figure.mean, error: 1.96 * (figure.se ?? 0) }] : [];
       });
       return { name, line, marks: line };
     });
   return (
     <>
       <SeriesLegend names={labels} />
-      <div class={panels.length > 1 ? 'cards' : undefined}>
+      <div class="cards plots">
         {panels.slice(0, MOST_PANELS).map((panel) => (
-          <div class={panels.length > 1 ? 'card' : undefined}>
+          <div class="card">
             {others.length > 0 && <h3>{describe(panel[0], others)}</h3>}
             <LineChart
               label={`${measure.name} of each method. ${describe(panel[0], others)}`}
@@ -180,7 +182,7 @@ export function StudyReport({ study }: { study: Study }): JSX.Element {
         <Figures
           of={Object.entries({ ...fixed, seed, time: `${decimal(seconds, 1)} s` }).map(([name, value]) => [
             name,
-            String(value),
+            name === 'test' ? fileName(String(value)) : String(value),
           ])}
         />
       </Section>

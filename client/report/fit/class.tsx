@@ -49,7 +49,7 @@ function Skills({ portrait }: Props): JSX.Element {
   return (
     <Section
       title="Skills"
-      hint="How many students have each skill. The estimate gives partial credit for “not sure”, and its range is where the share would lie, 19 times in 20, among many students like these."
+      hint="How many students have each skill. The estimate counts “not sure” in part. Under it is its margin: the range likely (95%) to hold the share among students like these."
     >
       <Table
         label="Skills"

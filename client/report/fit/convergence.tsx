@@ -21,7 +21,7 @@ function Traces({ sampling: { traces, chains, iterations, burnIn } }: Props): JS
       hint="The parameters most worth a look, thinned. Chains that have settled overlap in one level, fuzzy band."
     >
       <SeriesLegend names={names} marks={false} />
-      <div class="cards">
+      <div class="cards plots">
         {traces.map(({ parameter: position, chains: draws }) => {
           const parameter = parameters[position];
           const series = draws.map((own, chain) => ({

@@ -8,7 +8,7 @@ import { LongTable, Stepper } from '../parts/long-table.js';
 import { Text } from '../text.js';
 import { decimal, percent, skillsOf } from '../words.js';
 import { ItemPage } from './item.js';
-import { Flag } from './names.js';
+import { Marked } from './names.js';
 import { itemPage, useReading } from './view.js';
 
 function Choices({ item: { options, answered } }: { item: ItemResult }): JSX.Element {
@@ -31,13 +31,13 @@ function Choices({ item: { options, answered } }: { item: ItemResult }): JSX.Ele
 
 const CONCERNS: Column<ItemResult> = {
   title: 'To look at',
-  width: 10,
-  cell: (item) =>
-    briefConcerns(item) && (
-      <Flag>
-        <span title={briefConcerns(item)}>{briefConcerns(item)}</span>
-      </Flag>
-    ),
+  width: 11,
+  spare: true,
+  cell: (item) => (
+    <span class="flag" title={briefConcerns(item)}>
+      {briefConcerns(item)}
+    </span>
+  ),
   value: (item) => briefConcerns(item) || null,
 };
 
@@ -62,12 +62,12 @@ function columnsOf({ items, attributes, estimator }: FitResult): Column<ItemResu
   return [
     {
       title: 'Item',
-      width: Math.min(10, 2 + 0.6 * Math.max(4, ...items.map(({ id }) => id.length))),
-      cell: ({ id }) => <bdi title={id}>{id}</bdi>,
+      width: Math.min(10, 3 + 0.6 * Math.max(4, ...items.map(({ id }) => id.length))),
+      cell: (item) => <Marked name={item.id} remark={briefConcerns(item)} />,
       value: ({ id }) => id,
     },
     items.some(({ text }) => text)
-      ? { title: 'Question', width: 12, grow: true, spare: true, cell: ({ text }) => <Text of={text} /> }
+      ? { title: 'Question', width: 8, grow: true, spare: true, cell: ({ text }) => <Text of={text} /> }
       : { title: 'Needs', width: 8, grow: true, spare: true, cell: needs, value: needs },
     { title: 'Answers', width: 10.5, cell: (item) => <Choices item={item} /> },
     figure(

@@ -64,6 +64,18 @@ export const Chosen = ({ option }: { option: OptionResult }): JSX.Element => (
   <span class="chosen">{option.text ? <Text of={option.text} /> : <bdi>{option.label}</bdi>}</span>
 );
 
+/** A row's name, with a sign when there is something to say of it that a narrow table has no column for. */
+export const Marked = ({ name, remark }: { name: string; remark: string }): JSX.Element => (
+  <span class="marked" title={remark ? `${name}: ${remark}` : name}>
+    {remark && (
+      <span class="flag" role="img" aria-label={remark}>
+        ▲{' '}
+      </span>
+    )}
+    <bdi>{name}</bdi>
+  </span>
+);
+
 export const Flag = ({ children }: { children: ComponentChildren }): JSX.Element => (
   <span class="flag">
     <span aria-hidden="true">▲ </span>

@@ -11,7 +11,7 @@ import { useRoom } from '../parts/room.js';
 import { whole } from '../words.js';
 import { CutNote } from './advice.js';
 import { CohortPicker } from './class.js';
-import { Badge, BadgeKey } from './names.js';
+import { Badge, BadgeKey, Marked } from './names.js';
 import { StudentPage } from './student.js';
 import { MOST_SHEETS, studentPage, useReading, type Filter, type Reading } from './view.js';
 
@@ -41,16 +41,7 @@ function columnsOf({ examinees, attributes }: Reading['result'], brief: boolean)
       title: 'Student',
       width: has('name') ? 12 : 8,
       grow: true,
-      cell: (student) => (
-        <span class="student-name" title={nameOf(student)}>
-          {cautionOn(student) && (
-            <span class="flag" role="img" aria-label={cautionOn(student)} title={cautionOn(student)}>
-              ▲{' '}
-            </span>
-          )}
-          <bdi>{nameOf(student)}</bdi>
-        </span>
-      ),
+      cell: (student) => <Marked name={nameOf(student)} remark={cautionOn(student)} />,
       value: nameOf,
     },
     ...(has('name') ? [text('ID', 'id', 6.5)] : []),

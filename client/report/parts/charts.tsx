@@ -37,6 +37,8 @@ const SHAPES = [
   'M0-4.5l4 7.5h-8z',
   'M0-4.5l4.5 4.5l-4.5 4.5l-4.5-4.5z',
   'M0 4.5l4-7.5h-8z',
+  'M-4.5 0l7.5 4v-8z',
+  'M4.5 0l-7.5 4v-8z',
 ];
 const colour = (index: number): { color: string } => ({ color: `var(--series-${(index % 6) + 1})` });
 
