@@ -5,8 +5,8 @@ examinees: [20, 30, 50, 100, 1000]
 hit-rate: 0.82
 profiles: [uniform, correlated]
 correlation: 0.3..0.5
-# The paper cites Chiu, Douglas and Li (2009) for its thresholds, which make each attribute rarer than the one before.
-mastery: graded
+# The paper does not give its thresholds, so both usual choices are run.
+mastery: [graded, 0.5]
 replications: 100
 # The paper's DINA and MC-DINA are fitted by maximum likelihood. Plain mc-dina is QMC's default estimator.
 methods: [mc-npc, npc, dina ml, mc-dina ml, mc-dina, truth]

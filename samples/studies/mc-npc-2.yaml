@@ -7,7 +7,7 @@ cases:
   - { attributes: 5, items: 30 }
 profiles: [uniform, correlated]
 correlation: 0.3..0.5
-mastery: graded
+mastery: 0.5
 examinees: [20, 30, 50, 100]
 hit-rate: 0.74..0.9
 replications: 100
