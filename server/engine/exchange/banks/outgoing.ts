@@ -44,7 +44,7 @@ function serialise(node: Node, target: Target, inMaths = false): string {
   const { name, attributes, children } = node;
   if (name === 'img')
     return `<img src="${escaped(target.figure(attributes.src!))}" alt="${escaped(attributes.alt ?? '')}"/>`;
-  if (attributes.class?.includes('katex-error')) return escaped(`\\(${attributes.title}\\)`);
+  if (attributes.class?.includes('katex-error')) return escaped(`$${attributes.title}$`);
   if (name === 'math' && !target.mathml) return escaped(`\\(${texOf(node)}\\)`);
   const maths = inMaths || name === 'math';
   const inner = children.map((part) => serialise(part, target, maths)).join('');

@@ -86,7 +86,8 @@ export function readPackage(unzipped: Record<string, Uint8Array>, path: string):
   for (const name of whole.length ? whole : quizzes) banks.push(readQti1(documents.get(name)!.root, filesFrom(name)));
 
   const filled = banks.filter(({ questions }) => questions.length);
-  if (!filled.length) throw new InputError({ path, message: 'This zip file holds no QTI questions.' });
+  if (!filled.length)
+    throw new InputError({ path, message: 'This zip file holds no QTI questions, or is protected by a password.' });
   if (filled.length === 1) return filled[0];
   const titles = filled.map(({ title }) => (title ? `“${title}”` : 'one without a title'));
   return {
