@@ -1,12 +1,12 @@
 // Which of a roster's entries count.
 import { counted, listed } from '../wording.js';
 import { momentOf } from './dates.js';
+import { repeatsIn } from './id-index.js';
 import { noteSkipped, type Job } from './job.js';
 import type { Layout } from './layout.js';
 import { undecided } from './refusal.js';
 import type { Roster } from './roster.js';
 import { fold, groupBy, shown, wordsOf } from './spelling.js';
-import { IdIndex } from './tokens.js';
 
 /**
  * Picks the attempt that counts from one student's moments, or none where they do not order the attempts.
@@ -43,17 +43,6 @@ export function attemptChooser(
   };
 }
 
-/** The entries of each id that has several. */
-function repeatedIds({ ids, keys }: Roster): number[][] {
-  const index = new IdIndex(ids, ids.length);
-  const repeats = new Map<number, number[]>();
-  for (let entry = 0; entry < ids.length; entry++) {
-    const first = ids[entry] && !(keys.size && keys.has(entry)) ? index.enter(ids[entry], entry) : entry;
-    if (first !== entry && !repeats.get(first)?.push(entry)) repeats.set(first, [first, entry]);
-  }
-  return [...repeats.values()];
-}
-
 /** One id's entries, by student: a mistyped id or a namesake is somebody else, and is never dropped as an attempt. */
 function people({ names, groups, addresses }: Roster, entries: number[]): number[][] {
   return [...groupBy(entries, (entry) => `${groups[entry]} ${fold(addresses[entry] ?? '')}`).values()].flatMap(
@@ -70,15 +59,15 @@ function people({ names, groups, addresses }: Roster, entries: number[]): number
 /** The entries that are students' counted attempts, in the file's order. */
 export function countedEntries(job: Job, layout: Layout, roster: Roster): Int32Array {
   const { roles, notes, headers } = layout;
-  const { ids, lines, moments } = roster;
+  const { ids, moments } = roster;
   const dropped = new Uint8Array(roster.size);
   for (const entry of roster.keys) {
     dropped[entry] = 1;
-    noteSkipped(notes, "the file's own key", lines[entry]);
+    noteSkipped(notes, "the file's own key", roster.lineOf(entry));
   }
   for (let entry = roster.size - 1; roster.hollow.has(entry); entry--) {
     dropped[entry] = 1;
-    noteSkipped(notes, 'empty', lines[entry]);
+    noteSkipped(notes, 'empty', roster.lineOf(entry));
   }
 
   const ordered = roles.order !== undefined && !roles.guessed;
@@ -87,20 +76,20 @@ export function countedEntries(job: Job, layout: Layout, roster: Roster): Int32A
     notes.notices.push(
       `\`attempt ${which}\` has no effect, since ${roles.guessed ? 'no column is named as the id' : 'no column numbers or dates the attempts'}.`,
     );
-  const repeats = repeatedIds(roster);
+  const repeats = repeatsIn(ids).filter(([entry]) => !roster.keys.has(entry));
   const choose = ordered && repeats.length ? attemptChooser(job, layout, moments) : undefined;
   const [retaken, repeated]: string[][] = [[], []];
   for (const entries of repeats) {
     for (const own of choose ? people(roster, entries).filter(({ length }) => length > 1) : []) {
       const chosen = choose!(
         own.map((entry) => moments[entry]),
-        lines[own[1]],
+        roster.lineOf(own[1]),
       );
       if (chosen === undefined) continue;
       retaken.push(ids[own[0]]);
       for (const entry of own.toSpliced(chosen, 1)) {
         dropped[entry] = 1;
-        noteSkipped(notes, `not the ${which} attempt`, lines[entry]);
+        noteSkipped(notes, `not the ${which} attempt`, roster.lineOf(entry));
       }
     }
     if (entries.filter((entry) => !dropped[entry]).length > 1) repeated.push(ids[entries[0]]);

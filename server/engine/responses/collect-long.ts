@@ -11,7 +11,8 @@ import { Mismatch } from './refusal.js';
 import { Roster } from './roster.js';
 import { fold, shown } from './spelling.js';
 import { detached, isBlank } from './table.js';
-import { IdIndex, Tokens, UNSET } from './tokens.js';
+import { IdIndex } from './id-index.js';
+import { Tokens, UNSET } from './tokens.js';
 import { ORDER_HEADERS, squashed, UNTICKED } from './vocabulary.js';
 
 /** The answers to one question. */

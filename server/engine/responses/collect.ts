@@ -32,7 +32,14 @@ export function collectWide(job: Job, layout: Layout): Collected {
   const slots = layout.questions.map((question) => ({ ...question, tokens: new Tokens() }));
   const items = Math.max(analysedItems(job.test).length, slots.filter(({ key }) => !key).length);
   const lines = { count: 0 };
-  for (const batch of layout.table.batches(skimmerOf(layout, slots, roster, lines))) {
+  for (const batch of layout.table.batches(
+    skimmerOf(
+      layout,
+      slots.map(({ tokens }) => tokens),
+      roster,
+      lines,
+    ),
+  )) {
     const first = roster.size;
     const rows: string[][] = [];
     for (const row of batch) {

@@ -25,7 +25,7 @@ function writeColumn(block: Uint8Array, column: number, width: number, cells: Ui
 
 export function encode(
   { job, layout }: Source,
-  { answers, readings, trials }: Interpretation,
+  { sittings, answers, readings, trials }: Interpretation,
   entries: Int32Array,
 ): Coded {
   const unused: Account['values'] = [];
@@ -50,11 +50,12 @@ export function encode(
 
   const columns = new Map(analysedItems(job.test).map((item, column) => [item, column]));
   const width = columns.size;
-  const codes = sharedBytes(entries.length * width).fill(ABSENT);
+  const codes = sharedBytes(entries.length * width);
   const rows = new Int32Array(entries.at(-1)! + 1);
   for (let row = 0; row < entries.length; row++) rows[entries[row]] = row;
   const block = new Uint8Array(Math.min(BLOCK, entries.length) * width);
-  for (const [sitting, own] of groupBy(answers.keys(), (index) => answers[index].sitting)) {
+  for (const sitting of sittings) {
+    const own = [...answers.keys()].filter((index) => answers[index].sitting === sitting);
     block.fill(ABSENT);
     for (let start = 0; start < sitting.entries.length; start += BLOCK) {
       const some = sitting.entries.subarray(start, start + BLOCK);

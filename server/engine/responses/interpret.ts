@@ -24,6 +24,7 @@ export interface Placed extends Strand {
 }
 
 export interface Interpretation {
+  sittings: readonly Sitting[];
   answers: Placed[];
   /** The file's own, from columns or from rows. */
   keys: Placed[];
@@ -40,7 +41,7 @@ function valuesOf({ layout, collected }: Source, { tokens, column }: Slot, entri
     line:
       layout.kind === 'long'
         ? tokens.lines[token]
-        : collected.roster.lines[entries.find((entry) => cells[entry] === token)!],
+        : collected.roster.lineOf(entries.find((entry) => cells[entry] === token)!),
     column: column + 1,
   });
   const examples = (): string => listed(tokens.values.slice(-3).map(shown));
@@ -156,6 +157,7 @@ function interpretAs(source: Source, sittings: readonly Sitting[], byNumber: boo
   const trials = new Trials(job);
   const filledKeys = keys.filter((strand) => strand.item.kind === 'choice' && trials.spoken(strand).length);
   const interpretation = {
+    sittings,
     answers,
     keys: filledKeys,
     spare: [...spare],

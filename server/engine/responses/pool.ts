@@ -8,7 +8,7 @@ import { refuseSize } from './collect.js';
 import { nameOf } from './job.js';
 import { Mismatch, undecided, type Way } from './refusal.js';
 import { shown } from './spelling.js';
-import { IdIndex } from './tokens.js';
+import { IdIndex } from './id-index.js';
 
 /** One file, coded. */
 export interface Part {

@@ -113,7 +113,14 @@ function answersOf(
   const confirms = ({ column, number }: Candidate): boolean =>
     !namedBy.has(column) ||
     (namedBy.get(column)!.by === 'stem' && namedBy.get(column)!.item === test.items[number! - 1]);
-  const rivals = named.length ? runs.filter((run) => run.every(confirms) && evidence.fits(run)) : runs;
+  const rivals = named.length
+    ? runs.filter(
+        (run) =>
+          run.every(confirms) &&
+          evidence.fits(run) &&
+          (2 * run.length > named.length || run.some(({ column }) => namedBy.has(column))),
+      )
+    : runs;
   const run = bestRun(job, evidence, columns, rivals);
   if (run.some(({ column }) => namedBy.has(column)))
     return { named, run: run.filter(({ column, number }) => !namedBy.has(column) && number! <= test.items.length) };

@@ -9,7 +9,6 @@ export class Roster {
   readonly screen: Screen;
   /** Empty where the row has none. */
   readonly ids: string[] = [];
-  readonly lines: number[] = [];
   readonly names: string[] = [];
   readonly groups: string[] = [];
   readonly moments: string[] = [];
@@ -17,6 +16,10 @@ export class Roster {
   readonly versions = new Tokens();
   readonly keys = new Set<number>();
   readonly hollow = new Set<number>();
+  /** The entries before which rows were skipped, and how far each stands from its row's number. */
+  private readonly jumps: number[] = [];
+  private readonly offsets: number[] = [];
+  private offset = 0;
   private readonly groupNames = new Map<string, string>();
 
   constructor(
@@ -33,7 +36,10 @@ export class Roster {
   add(row: readonly string[], line: number, kind: RowKind): number {
     const { name, group, order, version, address } = this.layout.roles;
     const entry = this.ids.push(detached(this.screen.idOf(row))) - 1;
-    this.lines.push(line);
+    if (line - entry !== this.offset) {
+      this.jumps.push(entry);
+      this.offsets.push((this.offset = line - entry));
+    }
     if (kind !== 'student') (kind === 'key' ? this.keys : this.hollow).add(entry);
     if (name.length) this.names.push(detached(textIn(row, name)));
     if (group !== undefined) this.groups.push(this.groupName(row[group]));
@@ -44,6 +50,16 @@ export class Roster {
       this.versions.cells[entry] = this.versions.tokenOf(row[version], line);
     }
     return entry;
+  }
+
+  lineOf(entry: number): number {
+    let [low, high] = [0, this.jumps.length];
+    while (high - low > 1) {
+      const middle = (low + high) >> 1;
+      if (this.jumps[middle] > entry) high = middle;
+      else low = middle;
+    }
+    return entry + this.offsets[low];
   }
 
   /** One string for a whole group. */

@@ -10,12 +10,17 @@ import { DOUBTFUL_ROW, KEY_ROW, NO_ID, NOTE_ROW, SUMMARY_ROW, UNUSUAL } from './
 /** A `hollow` row is bare separators in a file without ids: a student who answered nothing, unless it ends the file. */
 export type RowKind = 'student' | 'key' | 'hollow';
 
-const PLAIN = /^[\dA-Za-z](?:.*[!-~])?$/;
+const isDigit = (code: number): boolean => code >= 48 && code <= 57;
+
+/** Such as 04172 or s12, which needs no closer look. */
+const isPlainId = (cell: string): boolean =>
+  isDigit(cell.charCodeAt(cell.length - 1)) &&
+  (isDigit(cell.charCodeAt(0)) || (cell.charCodeAt(0) > 64 && isDigit(cell.charCodeAt(1))));
 
 /** The cells of one or more columns as one text. */
 export function textIn(row: readonly string[], columns: readonly number[]): string {
   const cell = row[columns[0]] ?? '';
-  if (columns.length === 1) return PLAIN.test(cell) ? cell : unguarded(cell);
+  if (columns.length === 1) return isPlainId(cell) ? cell : unguarded(cell);
   return columns
     .map((column) => row[column]?.trim())
     .join(' ')
@@ -47,7 +52,7 @@ export class Screen {
   idOf(row: readonly string[]): string {
     for (const columns of this.layout.roles.ids) {
       const id = textIn(row, columns);
-      if (!NO_ID.test(id)) return id;
+      if (isPlainId(id) || !NO_ID.test(id)) return id;
     }
     return '';
   }
@@ -95,7 +100,8 @@ export class Screen {
     const { headers, roles } = this.layout;
     if (roles.ids.length > 0 && !row[this.labels[0]]) return false;
     for (const column of this.labels)
-      if (row[column] && (row[column] === headers[column] || UNUSUAL.test(row[column]))) return false;
+      if (row[column] && (row[column] === headers[column] || (!isPlainId(row[column]) && UNUSUAL.test(row[column]))))
+        return false;
     return true;
   }
 

@@ -1,92 +1,170 @@
 // The quick way through a large wide file. Most of a parser's time goes into making a string of every cell, so the
 // plain rows of ordinary students go straight from text to tokens. Any other row is left to the parser.
-import type { Slot } from './collect.js';
 import type { Layout } from './layout.js';
 import type { Roster } from './roster.js';
 import type { Skimmer } from './table.js';
+import type { Tokens } from './tokens.js';
 
+const NEWLINE = 10;
 const QUOTE = 34;
+/** Stands for every character past ASCII. */
+const OTHER = 127;
 
-/** `lines` counts the rows that have been read, by either way. */
+/** A byte for each character, since bytes are read several times as fast. */
+function bytesOf(text: string, bytes: Uint8Array): void {
+  const { read, written } = new TextEncoder().encodeInto(text, bytes);
+  if (read !== text.length || written !== read)
+    for (let at = 0; at < text.length; at++) bytes[at] = Math.min(text.charCodeAt(at), OTHER);
+}
+
+class Cutter {
+  /** Holds the cells that say who the row is. */
+  readonly row: string[];
+  /** A column of `height` tokens for each slot. */
+  block = new Uint8Array();
+  height = 0;
+  private text = '';
+  private bytes = new Uint8Array();
+  private separator = 0;
+  private readonly width: number;
+  /** How many answers a string holds, or 0. */
+  private readonly length: number;
+  /** For each column: its slot (a string's first) or -1, whether its text is wanted, and where its run of answers ends. */
+  private readonly slots: Int32Array;
+  private readonly wanted: Uint8Array;
+  private readonly ends: Int32Array;
+  /** By slot, the token of each character that has been met alone. */
+  private readonly short: Uint8Array;
+
+  constructor(
+    { headers, roles, questions, strings = [] }: Layout,
+    private readonly tokens: readonly Tokens[],
+  ) {
+    this.row = headers.map(() => '');
+    this.length = strings.length && questions.length / strings.length;
+    this.width = headers.length - this.length * strings.length;
+    [this.slots, this.wanted, this.ends] = [
+      new Int32Array(this.width).fill(-1),
+      new Uint8Array(this.width),
+      new Int32Array(this.width + 1),
+    ];
+    this.short = new Uint8Array(128 * tokens.length);
+    const { ids, name, address, group, order, version, states } = roles;
+    for (const column of [
+      0,
+      ...ids.flat(),
+      ...name,
+      address,
+      group,
+      order,
+      version,
+      ...states.map((state) => state.column),
+    ])
+      if (column !== undefined) this.wanted[column] = 1;
+    questions.forEach(({ column }, slot) => (this.slots[column] = slot));
+    strings.forEach((column, index) => (this.slots[column] = index * this.length));
+    for (let column = this.width - 2; column >= 0 && !this.length; column--)
+      if (this.slots[column] >= 0 && !this.wanted[column])
+        this.ends[column] =
+          this.slots[column + 1] === this.slots[column] + 1 && this.ends[column + 1]
+            ? this.ends[column + 1]
+            : column + 1;
+  }
+
+  /** Takes whole lines. */
+  open(text: string, delimiter: string): void {
+    [this.text, this.separator] = [text, delimiter.charCodeAt(0)];
+    this.height = Math.ceil(text.length / (this.width + this.length)) + 1;
+    if (this.bytes.length < text.length) this.bytes = new Uint8Array(2 * text.length);
+    if (this.block.length < this.height * this.tokens.length)
+      this.block = new Uint8Array(2 * this.height * this.tokens.length);
+    bytesOf(text, this.bytes);
+  }
+
+  /** Writes a line's tokens at `index` in the block. Returns where the next starts, or 0 if it is not plain or has no answer. */
+  cut(start: number, index: number): number {
+    const { bytes, separator, slots, ends, short, block, height, width } = this;
+    let at = start;
+    let answered = false;
+    for (let column = 0; column < width; column++) {
+      // Most cells are a known character between separators.
+      for (
+        let end = ends[column], slot = slots[column];
+        column < end && bytes[at + 1] === separator;
+        column++, slot++, at += 2
+      ) {
+        const token = short[(slot << 7) | bytes[at]];
+        if (!token) break;
+        block[slot * height + index] = token;
+        answered = true;
+      }
+      const quoted = bytes[at] === QUOTE;
+      const from = quoted ? at + 1 : at;
+      const closer = quoted ? QUOTE : separator;
+      let to = from;
+      while (bytes[to] !== closer && bytes[to] !== NEWLINE) to++;
+      if (quoted && bytes[to] !== QUOTE) return 0;
+      at = quoted ? to + 1 : to;
+      if (bytes[at++] !== (column === width - 1 ? NEWLINE : separator)) return 0;
+
+      if (this.wanted[column]) this.row[column] = this.text.slice(from, to);
+      const slot = slots[column];
+      if (slot < 0) continue;
+      if (to > from && (column > 0 || this.length > 0)) answered = true;
+      if (!this.length)
+        block[slot * height + index] =
+          (to - from === 1 && short[(slot << 7) | bytes[from]]) || this.learn(slot, from, to);
+      else if (!this.spread(slot, from, to, index)) return 0;
+    }
+    return answered ? at : 0;
+  }
+
+  private spread(first: number, from: number, to: number, index: number): boolean {
+    const { bytes, short, block, height } = this;
+    if (to - from !== this.length) return false;
+    for (let slot = first, at = from; at < to; slot++, at++) {
+      const token = short[(slot << 7) | bytes[at]];
+      if (!token && ',;|'.includes(this.text[at])) return false;
+      block[slot * height + index] = token || this.learn(slot, at, at + 1);
+    }
+    return true;
+  }
+
+  private learn(slot: number, from: number, to: number): number {
+    const token = this.tokens[slot].tokenOf(this.text.slice(from, to), 0);
+    const byte = this.bytes[from];
+    if (to - from === 1 && byte !== OTHER && byte !== this.separator) this.short[(slot << 7) | byte] = token;
+    return token;
+  }
+}
+
+/** `tokens` are those of the layout's questions. `lines` counts the rows that have been read, in either way. */
 export function skimmerOf(
-  { headers, roles, start, strings = [] }: Layout,
-  slots: readonly Slot[],
+  layout: Layout,
+  tokens: readonly Tokens[],
   roster: Roster,
   lines: { count: number },
 ): Skimmer {
+  const cutter = new Cutter(layout, tokens);
+  const { row } = cutter;
   const { screen } = roster;
-  const length = strings.length && slots.length / strings.length;
-  const width = headers.length - length * strings.length;
-  const tokens = slots.map((slot) => slot.tokens);
-  // For each column, its slot, or the first of them for a string of answers.
-  const uses = new Int32Array(width).fill(-1);
-  const texts = [
-    0,
-    ...roles.ids.flat(),
-    ...roles.name,
-    roles.address,
-    roles.group,
-    roles.order,
-    roles.version,
-    ...roles.states.map(({ column }) => column),
-  ];
-  const wanted = new Uint8Array(width);
-  for (const column of texts) if (column !== undefined) wanted[column] = 1;
-  slots.forEach(({ column }, slot) => (uses[column] = slot));
-  strings.forEach((column, index) => (uses[column] = index * length));
-  const row = headers.map(() => '');
-  const short = new Uint8Array(128 * slots.length);
-
-  /** Writes the tokens of the line from `at` to `end`, unless it is not plain or has no answer. */
-  function cut(text: string, at: number, end: number, delimiter: string, cells: Uint8Array[], entry: number): boolean {
-    const separator = delimiter.charCodeAt(0);
-    let answered = false;
-    for (let column = 0; column < width; column++) {
-      if (at > end) return false;
-      const first = text.charCodeAt(at);
-      let from = at;
-      let to = at + 1;
-      if (first === separator || at === end) to = at;
-      else if (first === QUOTE) {
-        to = text.indexOf('"', ++from);
-        if (to < 0 || to > end || (to + 1 < end && text.charCodeAt(to + 1) !== separator)) return false;
-      } else if (to < end && text.charCodeAt(to) !== separator) {
-        to = text.indexOf(delimiter, to);
-        if (to < 0 || to > end) to = end;
-      }
-      at = to + (first === QUOTE ? 2 : 1);
-
-      const use = uses[column];
-      if (wanted[column]) row[column] = text.slice(from, to);
-      if (use < 0) continue;
-      if (length && to - from !== length) return false;
-      answered ||= to > from && (column > 0 || length > 0);
-      if (!length && to - from !== 1) cells[use][entry] = tokens[use].tokenOf(text.slice(from, to), 0);
-      else
-        for (let slot = use; from < to; slot++, from++) {
-          const code = text.charCodeAt(from);
-          let token = code < 128 ? short[128 * slot + code] : 0;
-          if (!token) {
-            if (length && ',;|'.includes(text[from])) return false;
-            token = tokens[slot].tokenOf(text[from], 0);
-            if (code < 128) short[128 * slot + code] = token;
-          }
-          cells[slot][entry] = token;
-        }
-    }
-    return answered && at === end + 1;
-  }
-
-  return (text, delimiter) => {
-    const before = lines.count;
+  return (chunk, delimiter) => {
+    const [before, first] = [lines.count, roster.size];
+    if (before < layout.start || !/^[\t -~]$/.test(delimiter)) return { cursor: 0, rows: 0 };
+    const text = chunk.slice(0, chunk.lastIndexOf('\n') + 1);
+    cutter.open(text, delimiter);
     let cursor = 0;
-    if (before < start || delimiter.length > 1) return { cursor, rows: 0 };
-    for (const own of tokens) own.reserve(roster.size + Math.ceil(text.length / width) + 1);
-    const cells = tokens.map((own) => own.cells);
-    for (let end; (end = text.indexOf('\n', cursor)) >= 0; cursor = end + 1) {
-      if (!cut(text, cursor, end, delimiter, cells, roster.size) || !screen.hasUsualLabels(row)) break;
+    while (cursor < text.length) {
+      const next = cutter.cut(cursor, roster.size - first);
+      if (!next || !screen.hasUsualLabels(row)) break;
       if (!screen.skipsUnfinished(row, ++lines.count)) roster.add(row, lines.count, 'student');
+      cursor = next;
     }
+    const { block, height } = cutter;
+    tokens.forEach((own, slot) => {
+      own.reserve(roster.size);
+      own.cells.set(block.subarray(slot * height, slot * height + roster.size - first), first);
+    });
     return { cursor, rows: lines.count - before };
   };
 }

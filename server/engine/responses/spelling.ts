@@ -49,7 +49,10 @@ export const isSameValue = (a: string, b: string): boolean =>
   fold(a) === fold(b) || (numberOf(a) ?? NaN) === numberOf(b);
 
 /** Without what programs add so that a spreadsheet leaves text alone: `="007"`, or an apostrophe before a formula. */
-export const unguarded = (cell: string): string => cell.trim().replace(/^="(.*)"$|^'(?=[-+=@0])/, '$1');
+export function unguarded(cell: string): string {
+  const text = cell.trim();
+  return text[0] === '=' || text[0] === "'" ? text.replace(/^="(.*)"$|^'(?=[-+=@0])/, '$1') : text;
+}
 
 /** Things by a key that several may share. */
 export function groupBy<Thing, Key>(things: Iterable<Thing>, keyOf: (thing: Thing) => Key): Map<Key, Thing[]> {

@@ -18,7 +18,7 @@ export class Tokens {
 
   reserve(students: number): void {
     if (students <= this.cells.length) return;
-    const cells = new Uint8Array(Math.max(students, 2 * this.cells.length));
+    const cells = new Uint8Array(Math.max(students, 4 * this.cells.length));
     cells.set(this.cells);
     this.cells = cells;
   }
@@ -58,64 +58,16 @@ export class Tokens {
 }
 
 export function countsOf(cells: Uint8Array): Int32Array {
-  const counts = new Int32Array(OVERFLOW + 1);
-  for (let at = 0; at < cells.length; at++) counts[cells[at]]++;
+  // Four tallies, since adding to the one just added to makes the processor wait.
+  const counts = new Int32Array(4 * 256);
+  let at = 0;
+  for (; at + 3 < cells.length; at += 4) {
+    counts[cells[at]]++;
+    counts[256 + cells[at + 1]]++;
+    counts[512 + cells[at + 2]]++;
+    counts[768 + cells[at + 3]]++;
+  }
+  for (; at < cells.length; at++) counts[cells[at]]++;
+  for (let token = 256; token < counts.length; token++) counts[token & 255] += counts[token];
   return counts;
-}
-
-/** FNV-1a. */
-function hashOf(id: string): number {
-  let hash = 0x811c9dc5 | 0;
-  for (let at = 0; at < id.length; at++) hash = Math.imul(hash ^ id.charCodeAt(at), 0x01000193);
-  return hash ^ (hash >>> 15);
-}
-
-/** Finds earlier equals among millions of ids, in a fraction of a Map's time. */
-export class IdIndex {
-  /** Pairs of a hash and a position plus one. */
-  private slots: Int32Array;
-  private size = 0;
-
-  constructor(
-    private readonly ids: readonly string[],
-    expected = 512,
-  ) {
-    this.slots = new Int32Array(4 * 2 ** Math.ceil(Math.log2(expected + 1)));
-  }
-
-  /** Where the id was first entered, or -1. */
-  find(id: string): number {
-    return this.slots[this.slotOf(id, hashOf(id)) + 1] - 1;
-  }
-
-  /** Where the id was first entered. If it is new, it is entered as standing at `position`. */
-  enter(id: string, position: number): number {
-    const hash = hashOf(id);
-    const slot = this.slotOf(id, hash);
-    if (this.slots[slot + 1]) return this.slots[slot + 1] - 1;
-    this.slots[slot] = hash;
-    this.slots[slot + 1] = position + 1;
-    if (4 * ++this.size > this.slots.length) this.grow();
-    return position;
-  }
-
-  private slotOf(id: string, hash: number): number {
-    const { slots, ids } = this;
-    let slot = (hash << 1) & (slots.length - 1);
-    while (slots[slot + 1] && !(slots[slot] === hash && ids[slots[slot + 1] - 1] === id))
-      slot = (slot + 2) & (slots.length - 1);
-    return slot;
-  }
-
-  private grow(): void {
-    const [old, slots] = [this.slots, new Int32Array(2 * this.slots.length)];
-    for (let from = 0; from < old.length; from += 2) {
-      if (!old[from + 1]) continue;
-      let slot = (old[from] << 1) & (slots.length - 1);
-      while (slots[slot + 1]) slot = (slot + 2) & (slots.length - 1);
-      slots[slot] = old[from];
-      slots[slot + 1] = old[from + 1];
-    }
-    this.slots = slots;
-  }
 }

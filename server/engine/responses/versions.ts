@@ -67,7 +67,7 @@ export function sittingsOf(
   const column = roles.version!;
   const title = shown(headers[column]);
   const place = (entry: number): { line: number; column: number } => ({
-    line: roster.lines[entry],
+    line: roster.lineOf(entry),
     column: column + 1,
   });
   const notVersions: Way[] =
