@@ -7,24 +7,30 @@ import type { Surface } from './e-step.js';
 
 export interface Climb {
   values: Float64Array;
-  /** Log-likelihood and log prior, at the last point that was evaluated. `values` is one EM step further. */
+  /** Log-likelihood and log prior at the last point that was evaluated. `values` is one EM step further. */
   objective: number;
-  gain: number;
   converged: boolean;
 }
 
 export interface Stopping {
-  /** Stop once the last few steps together gain less than this, or than `relative` × all that has been gained. */
+  /** In log-likelihood. */
   tolerance: number;
-  relative?: number;
   /** Asked before each E-step. */
   mayStep(): boolean;
 }
 
 const MEMORY = 8;
-const WINDOW = 3;
-/** EM cannot leave a boundary, so an extrapolation may only go this many times nearer to one than the EM step does. */
+/** EM cannot leave a boundary, so an extrapolation keeps at least this share of the EM step's distance from one. */
 const NEAREST = 0.2;
+
+/**
+ * A small step means little where the surface is flat. A climb that was long has shown that it is, so it ends only
+ * when the last quarter of it has gained next to nothing too.
+ */
+function hasSettled(history: number[], step: number, tolerance: number): boolean {
+  const window = history.length < 8 ? 0 : history.length >> 2;
+  return step < tolerance / 2 && history[history.length - 1] - history[history.length - 1 - window] < 2 * tolerance;
+}
 
 export function climb(model: Model, prior: Prior, surface: Surface, from: Float64Array, stopping: Stopping): Climb {
   const anderson = new Anderson(MEMORY);
@@ -33,10 +39,7 @@ export function climb(model: Model, prior: Prior, surface: Surface, from: Float6
   let values = from;
   let safe = from;
   let scales: Float64Array | undefined;
-  const result = (converged: boolean): Climb => {
-    const objective = history.at(-1) ?? -Infinity;
-    return { values: safe, objective, gain: history.length ? objective - history[0] : 0, converged };
-  };
+  const result = (converged: boolean): Climb => ({ values: safe, objective: history.at(-1) ?? -Infinity, converged });
 
   while (stopping.mayStep()) {
     const { logLikelihood, counts } = surface(cellsOf(model, values, cells));
@@ -47,9 +50,9 @@ export function climb(model: Model, prior: Prior, surface: Surface, from: Float6
       continue;
     }
     history.push(objective);
-    safe = updated(model, prior, values, counts);
-    const enough = Math.max(stopping.tolerance, (stopping.relative ?? 0) * (objective - history[0]));
-    if (history.length > WINDOW && objective - history[history.length - 1 - WINDOW] < enough) return result(true);
+    const step = updated(model, prior, values, counts);
+    safe = step.values;
+    if (hasSettled(history, step.gain, stopping.tolerance)) return result(true);
     scales ??= scalesOf(model, counts);
     const proposal = anderson.next(flattened(model, values, scales), flattened(model, safe, scales));
     values = proposal ? restored(model, proposal, scales, safe) : safe;

@@ -6,7 +6,7 @@ import type { Matrix } from '../responses/coded.js';
 import type { Classification } from './classification.js';
 import { chunkOf, type Chunk } from './e-step/chunk.js';
 import { emptyColumns } from './e-step/classify.js';
-import { eStepKernel, type Output, type Setup, type Task } from './e-step/kernel.js';
+import { eStepKernel, type Output, type Setup, type Sums, type Task } from './e-step/kernel.js';
 import { planOf, type Plan } from './e-step/plan.js';
 import { Posterior } from './e-step/posterior.js';
 import { countsByCell, writeTerms } from './e-step/terms.js';
@@ -20,7 +20,7 @@ export interface Expectation {
 /** An E-step, exact or not. */
 export type Surface = (cells: Float64Array) => Expectation;
 
-/** A row's posterior: `count` classes with their shares. The others have under 1e-11 each. It is reused for the next row. */
+/** A row's posterior: `count` classes with their shares. The others have under 1e-9 each. It is reused for the next row. */
 export type RowPosterior = Readonly<Pick<Posterior, 'classes' | 'shares' | 'count' | 'logLikelihood'>>;
 
 /** Classes on all shortlists together. */
@@ -85,15 +85,17 @@ export class EStep {
    */
   shortlist(cells: Float64Array): Expectation & { nearby?: Surface } {
     const { classes } = this.plan;
-    const list = {
-      least: Math.min(2e-3, 0.02 / classes ** 0.7),
-      most: Math.min(Math.max(4, classes / 3), 1000, MOST_LISTED / this.evidence.examinees),
+    const listing = {
+      least: Math.min(3e-4, 3e-3 / classes ** 0.7),
+      // A row with one likely class has nothing left to learn, unless it is its testlet effects.
+      fewest: this.model.testlets.length ? 1 : 2,
+      most: Math.min(Math.max(8, classes / 2), 1000, MOST_LISTED / this.evidence.examinees),
     };
-    const outputs = this.run(cells, Infinity, () => ({ list }));
+    const outputs = this.run(cells, Infinity, () => ({ listing }));
+    const exact = this.total(cells, outputs);
     const listed = outputs.flatMap((output) => output.listed ?? []);
-    const exact = this.total(cells, [...outputs, ...listed.map(({ counts }) => ({ logLikelihood: 0, counts }))]);
     if (listed.length < outputs.length) return exact;
-    const kept = this.total(cells, outputs).counts;
+    const kept = this.total(cells, listed).counts.map((count, cell) => Math.max(0, exact.counts[cell] - count));
     const shortlists = listed.map((entry) => entry.shortlist);
     const nearby: Surface = (other) => {
       const { counts, logLikelihood } = this.total(
@@ -145,7 +147,7 @@ export class EStep {
     return outputs;
   }
 
-  private total(cells: Float64Array, parts: Expectation[]): Expectation {
+  private total(cells: Float64Array, parts: Sums[]): Expectation {
     const byTerm = new Float64Array(this.plan.terms);
     let logLikelihood = 0;
     for (const part of parts) {

@@ -44,8 +44,8 @@ export function fitEm(test: Test, evidence: Matrix, settings: ModelSettings, con
   const model = buildModel(test, settings, { unanswered: unansweredItems(evidence) });
   const eStep = new EStep(model, evidence, context.threads);
   try {
-    const { values, prior, converged, iterations } = findMode(eStep, settings, context);
-    const fit = fitAt(test, settings, eStep, values);
+    const { values, prior, converged, iterations, closing } = findMode(eStep, settings, context);
+    const fit = fitAt(test, settings, eStep, values, closing);
     const parameters: ModelFit['parameters'] = () => withStandardErrors(eStep, values, prior, fit.cellCounts);
     return completed(fit, { converged, iterations, parameters, warnings: [] });
   } finally {

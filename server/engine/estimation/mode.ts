@@ -1,26 +1,95 @@
 import type { ModelSettings } from '../analysis/settings.js';
 import { cellsOf } from '../models/blocks.js';
-import { noPrior, updated, type Prior } from '../models/update.js';
+import { logPrior, noPrior, updated, type Prior } from '../models/update.js';
+import { randomStream } from '../numeric/random.js';
 import type { Context } from '../numeric/threads.js';
 import { climb, type Climb } from './climb.js';
 import type { EStep, Surface } from './e-step.js';
 import { learnPrior } from './prior.js';
+import { keepsMeanings, mayHaveOtherModes, scatteredStart } from './starts.js';
+
+type Closing = ReturnType<EStep['classify']>;
 
 export interface Mode {
   values: Float64Array;
   /** The prior under which it is the mode: none for `ml`. */
   prior: Prior;
   converged: boolean;
+  /** E-steps, from the start that led here. */
   iterations: number;
+  /** The exact E-step at `values`, where the search has made one. */
+  closing?: Closing;
 }
 
-export const DEFAULT_MAX_ITERATIONS = 5_000;
-/** In log-likelihood. */
+const DEFAULT_MAX_ITERATIONS = 5_000;
+/** In log-likelihood: what a step may still gain when a climb ends, and when an exact E-step checks a shortlist's end. */
 const TOLERANCE = 1e-3;
-const ROUND_TOLERANCE = 0.02;
+const CLOSING_TOLERANCE = 4e-3;
+/** The same, for a first look at where another start leads. */
+const ROUGH_TOLERANCE = 0.02;
+const MORE_STARTS = 4;
 /** A large job warms up on this many rows. */
-const SAMPLE = 1_500;
+const SAMPLE = 1_000;
 const MOST_WARM_UPS = 40;
+
+/** One way up, from one start. */
+class Ascent {
+  iterations = 0;
+
+  constructor(
+    private readonly eStep: EStep,
+    private readonly limit: number,
+    private readonly report: (iteration: number) => void,
+    public prior: Prior,
+  ) {}
+
+  readonly mayStep = (): boolean => {
+    if (this.iterations >= this.limit) return false;
+    this.report(++this.iterations);
+    return true;
+  };
+
+  /** EM on a sample, learning the priors as it goes. They keep each group to its meaning while estimates are poor. */
+  warmUp(from: Float64Array): Float64Array {
+    const { eStep } = this;
+    const enough = 2e-3 * eStep.sampleShare(SAMPLE) * eStep.evidence.examinees;
+    let values = from;
+    for (let gain = Infinity, step = 0; (gain > enough || step < 2) && step < MOST_WARM_UPS && this.mayStep(); step++) {
+      const cells = cellsOf(eStep.model, values);
+      const { counts } = eStep.expect(cells, SAMPLE);
+      this.prior = learnPrior(eStep.model, values, cells, counts);
+      ({ values, gain } = updated(eStep.model, this.prior, values, counts));
+    }
+    return values;
+  }
+
+  climb(surface: Surface, from: Float64Array, tolerance = TOLERANCE): Climb {
+    return climb(this.eStep.model, this.prior, surface, from, { tolerance, mayStep: this.mayStep });
+  }
+
+  /** A large job climbs on shortlists, and an exact E-step then finds whether there is more to gain. */
+  finish(from: Float64Array, learning: boolean): Climb & { closing?: Closing } {
+    const { eStep } = this;
+    const { model } = eStep;
+    let values = from;
+    for (let round = 0; eStep.isLarge && this.mayStep(); round++) {
+      let cells = cellsOf(model, values);
+      const { counts, nearby } = eStep.shortlist(cells);
+      if (learning && !round) this.prior = learnPrior(model, values, cells, counts);
+      values = updated(model, this.prior, values, counts).values;
+      if (!nearby) break;
+      values = this.climb(nearby, values).values;
+      if (!this.mayStep()) break;
+      cells = cellsOf(model, values);
+      const closing = eStep.classify(cells);
+      const step = updated(model, this.prior, values, closing.counts);
+      const objective = closing.logLikelihood + logPrior(model, this.prior, values);
+      if (step.gain < CLOSING_TOLERANCE) return { values, objective, converged: true, closing };
+      values = step.values;
+    }
+    return this.climb((cells) => eStep.expect(cells), values);
+  }
+}
 
 /** The maximum of the likelihood (`ml`), or of the posterior under priors that are learnt on the way. */
 export function findMode(
@@ -29,49 +98,33 @@ export function findMode(
   context: Context,
 ): Mode {
   const { model } = eStep;
-  const { estimator, maxIterations = DEFAULT_MAX_ITERATIONS } = settings;
-  let iterations = 0;
-  function mayStep(): boolean {
-    if (iterations >= maxIterations) return false;
-    context.progress({ message: `Iteration ${++iterations}` });
-    return true;
-  }
+  const { estimator, seed, maxIterations = DEFAULT_MAX_ITERATIONS } = settings;
+  const first = new Ascent(
+    eStep,
+    maxIterations,
+    (iteration) => context.progress({ message: `Iteration ${iteration}` }),
+    noPrior(model),
+  );
+  const warm = first.warmUp(model.start);
+  if (estimator === 'ml') first.prior = noPrior(model);
+  let best = { ...first.finish(warm, estimator !== 'ml'), iterations: first.iterations };
+  const { prior } = first;
 
-  // Even `ml` starts under the priors, which keep each group to its meaning while the estimates are still poor.
-  let values = model.start;
-  let prior = noPrior(model);
-  const sampled = eStep.sampleShare(SAMPLE) * eStep.evidence.examinees;
-  for (let last = -Infinity, step = 0; step < MOST_WARM_UPS && mayStep(); step++) {
-    const cells = cellsOf(model, values);
-    const { logLikelihood, counts } = eStep.expect(cells, SAMPLE);
-    prior = learnPrior(model, values, cells, counts);
-    values = updated(model, prior, values, counts);
-    if (Math.abs(logLikelihood - last) < 2e-3 * sampled) break;
-    last = logLikelihood;
+  const starts = best.converged && mayHaveOtherModes(eStep, best.values, best.iterations) ? MORE_STARTS : 0;
+  for (let start = 1; start <= starts; start++) {
+    const report = (iteration: number): void =>
+      context.progress({ message: `Start ${start + 1} of ${starts + 1}, iteration ${iteration}` });
+    const other = new Ascent(eStep, maxIterations, report, prior);
+    const from = scatteredStart(model, randomStream(seed, start));
+    const rough = eStep.isLarge ? undefined : other.climb((cells) => eStep.expect(cells), from, ROUGH_TOLERANCE);
+    if (rough && rough.objective < best.objective - 1) continue;
+    const reached = other.finish(rough?.values ?? from, false);
+    if (
+      reached.converged &&
+      reached.objective > best.objective + ROUGH_TOLERANCE &&
+      keepsMeanings(model, reached.values)
+    )
+      best = { ...reached, iterations: other.iterations };
   }
-  if (estimator === 'ml') prior = noPrior(model);
-
-  const exact: Surface = (cells) => eStep.expect(cells);
-  function ascend(from: Float64Array): Pick<Climb, 'values' | 'converged'> {
-    let at = from;
-    for (let round = 0; eStep.isLarge; round++) {
-      if (!mayStep()) return { values: at, converged: false };
-      const cells = cellsOf(model, at);
-      const { counts, nearby } = eStep.shortlist(cells);
-      if (estimator !== 'ml' && round < 2) prior = learnPrior(model, at, cells, counts);
-      at = updated(model, prior, at, counts);
-      if (!nearby) break;
-      const {
-        values: reached,
-        gain,
-        converged,
-      } = climb(model, prior, nearby, at, { tolerance: TOLERANCE, relative: 1e-3, mayStep });
-      at = reached;
-      if (Reflect.get(globalThis, 'DEBUG')) console.log(round, iterations, gain, performance.now());
-      if (gain < ROUND_TOLERANCE || !converged) return { values: at, converged };
-    }
-    return climb(model, prior, exact, at, { tolerance: TOLERANCE, mayStep });
-  }
-  const reached = ascend(values);
-  return { values: reached.values, converged: reached.converged, prior, iterations };
+  return { ...best, prior };
 }

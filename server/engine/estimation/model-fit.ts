@@ -64,9 +64,15 @@ export type FitAt = Omit<
 };
 
 /** The closing E-step, which is exact, and all that follows from it. */
-export function fitAt(test: Test, specification: Specification, eStep: EStep, values: Float64Array): FitAt {
+export function fitAt(
+  test: Test,
+  specification: Specification,
+  eStep: EStep,
+  values: Float64Array,
+  closing = eStep.classify(cellsOf(eStep.model, values)),
+): FitAt {
   const { model } = eStep;
-  const { logLikelihood, counts: cellCounts, classification } = eStep.classify(cellsOf(model, values));
+  const { logLikelihood, counts: cellCounts, classification } = closing;
   const counts = model.items.map((item) => mixed(tablesOf(model, item, cellCounts)));
   const fitted = fittedModel(model, values);
   const answered = counts.map((table) => table.some((count) => count > 0));

@@ -5,10 +5,10 @@ import { TESTLET_SD, type LogitBlock, type Model, type SimplexBlock } from '../m
 import type { Prior } from '../models/update.js';
 
 /** In answers: the weight of the plausible start against a role's pooled counts. */
-const START_WEIGHT = 8;
+const START_WEIGHT = 15;
 /** In answers: a simplex's prior weighs at least this, and at most that for each of its cells. */
 const LEAST_WEIGHT = 1;
-const MOST_WEIGHT_A_CELL = 8;
+const MOST_WEIGHT_A_CELL = 30;
 /** The standard deviation of the logits in a role: what is assumed, as if from so many items, and the least allowed. */
 const USUAL_SD = 0.8;
 const USUAL_SD_ITEMS = 3;

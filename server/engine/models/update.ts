@@ -31,15 +31,22 @@ function logNormal({ from, size }: LogitBlock, { centre, weight }: Prior, values
   return sum;
 }
 
-/** The M-step: values at which Σ count × log cell + log prior is no lower than before. */
-export function updated(model: Model, prior: Prior, values: Float64Array, counts: Float64Array): Float64Array {
-  const next = values.slice();
+/** The M-step: new values, and how much higher Σ count × log cell + log prior is there. The objective gains no less. */
+export function updated(
+  model: Model,
+  prior: Prior,
+  from: Float64Array,
+  counts: Float64Array,
+): { values: Float64Array; gain: number } {
+  const values = from.slice();
   const cells = new Float64Array(counts.length);
-  for (const block of model.blocks) {
-    if (block.kind === 'simplex') updateSimplex(block, prior, next, counts);
-    else updateLogits(block, model.lower, prior, next, counts, cells);
-  }
-  return next;
+  let gain = 0;
+  for (const block of model.blocks)
+    gain +=
+      block.kind === 'simplex'
+        ? updateSimplex(block, prior, values, counts)
+        : updateLogits(block, model.lower, prior, values, counts, cells);
+  return { values, gain };
 }
 
 function updateSimplex(
@@ -47,12 +54,17 @@ function updateSimplex(
   { centre, weight }: Prior,
   values: Float64Array,
   counts: Float64Array,
-): void {
+): number {
   let total = 0;
   for (let i = 0; i < size; i++) total += counts[at + i] + weight[from + i] * centre[from + i];
-  if (!(total > LEAST_PROBABILITY)) return;
-  for (let i = 0; i < size; i++)
-    values[from + i] = Math.max(LEAST_PROBABILITY, (counts[at + i] + weight[from + i] * centre[from + i]) / total);
+  let gain = 0;
+  for (let i = 0; i < size && total > LEAST_PROBABILITY; i++) {
+    const count = counts[at + i] + weight[from + i] * centre[from + i];
+    const share = Math.max(LEAST_PROBABILITY, count / total);
+    gain += count * Math.log(share / Math.max(LEAST_PROBABILITY, values[from + i]));
+    values[from + i] = share;
+  }
+  return gain;
 }
 
 /** Keeps a logit that has no maximum from running off: its steps die away near a probability of 1e-9. */
@@ -68,7 +80,7 @@ function updateLogits(
   values: Float64Array,
   counts: Float64Array,
   cells: Float64Array,
-): void {
+): number {
   const { from, size } = block;
   const objective = (): number => fillLogits(block, values, cells, counts) + logNormal(block, prior, values);
   const before = objective();
@@ -91,7 +103,9 @@ function updateLogits(
   for (let i = 0; i < size; i++) if (!held[i]) longest = Math.max(longest, Math.abs(step[i]));
   for (let length = LONGEST_STEP / longest, tries = 0; tries < 12; length /= 2, tries++) {
     for (let i = 0; i < size; i++) values[from + i] = Math.max(lower[from + i], origin[i] + length * step[i]);
-    if (objective() >= before - 1e-13 * Math.abs(before)) return;
+    const gain = objective() - before;
+    if (gain >= -1e-13 * Math.abs(before)) return gain;
   }
   values.set(origin, from);
+  return 0;
 }

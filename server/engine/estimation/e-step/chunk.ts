@@ -26,7 +26,7 @@ export const STEP = 5;
 export function arenaHead({ factors, joins }: Plan): { ones: number; joinsAt: number[]; size: number } {
   const ones = factors.flatMap((factor) => factor.bundles).reduce((most, bundle) => Math.max(most, bundle.columns), 0);
   let size = 2 * ones;
-  const joinsAt = joins.map(({ pairs }) => (size += pairs.length / 2) - pairs.length / 2);
+  const joinsAt = joins.map(({ pairs }) => (size += pairs.length) - pairs.length);
   return { ones, joinsAt, size };
 }
 

@@ -38,11 +38,11 @@ export interface Factor {
   mixture?: { weights: Float64Array; columns: Int32Array };
 }
 
-/** Operands are numbered factors first, then joins. `pairs` gives each group's left and right group. */
+/** Operands are numbered factors first, then joins. `pairs` gives each group's left group + its right group << 16. */
 export interface Join {
   left: number;
   right: number;
-  pairs: Uint16Array;
+  pairs: Int32Array;
 }
 
 export interface Plan {
@@ -175,11 +175,8 @@ function joinsOf(leaves: Operand[]): Join[] {
       open.length > 2
         ? refine(left.partition, right.partition)
         : { parts: parts.map((_, c) => c), count: parts.length };
-    const pairs = new Uint16Array(2 * partition.count);
-    for (let c = 0; c < parts.length; c++) {
-      pairs[2 * partition.parts[c]] = parts[c];
-      pairs[2 * partition.parts[c] + 1] = right.partition.parts[c];
-    }
+    const pairs = new Int32Array(partition.count);
+    for (let c = 0; c < parts.length; c++) pairs[partition.parts[c]] = parts[c] | (right.partition.parts[c] << 16);
     open.splice(best, 2, { involved: left.involved | right.involved, partition, id: leaves.length + joins.length });
     joins.push({ left: left.id, right: right.id, pairs });
   }

@@ -1,16 +1,17 @@
+// The hot loops. `| 0` spares each index a check for overflow.
 import { arenaHead, type Chunk } from './chunk.js';
 import type { Plan } from './plan.js';
 import { fillTables } from './tables.js';
 
-/** A class this far below the best in log posterior, a share under 1e-11, counts for nothing. */
-const NEGLIGIBLE = 26;
-const STEPS = 64;
+/** A class this far below the best in log posterior, a share under 1e-9, counts for nothing. */
+const NEGLIGIBLE = 22;
+const STEPS = 32;
 const POWERS = new Float64Array(NEGLIGIBLE * STEPS + 1).map((_, i) => Math.exp(-i / STEPS));
 
-/** e^-x to 12 digits, for x from 0 to `NEGLIGIBLE`, in a third of the time of `Math.exp`. */
+/** e^-x to 11 digits, for x from 0 to `NEGLIGIBLE`, in a third of the time of `Math.exp`. */
 function decay(x: number): number {
   const step = (x * STEPS + 0.5) | 0;
-  const rest = step / STEPS - x;
+  const rest = step * (1 / STEPS) - x;
   return POWERS[step] * (1 + rest * (1 + rest * (1 / 2 + rest * (1 / 6 + rest * (1 / 24)))));
 }
 
@@ -21,16 +22,16 @@ export class Posterior {
   count = 0;
   logLikelihood = NaN;
   arena = new Float64Array(0);
+  /** By operand: its place in the arena. The factors, which come first, are those of the present row. */
+  readonly places: Int32Array;
   private slots: Int32Array = new Int32Array(0);
   private logWeights: Float64Array = new Float64Array(0);
   private readonly factors: number;
   private readonly groupOf: Uint16Array;
   private readonly ones: number;
-  /** By operand: its place in the arena, for the present row. */
-  private readonly places: Int32Array;
   /** For each join: [left operand, right operand, end of its pairs]. */
   private readonly joins: Int32Array;
-  private readonly pairs: Uint16Array;
+  private readonly pairs: Int32Array;
 
   constructor(private readonly plan: Plan) {
     const { ones, joinsAt } = arenaHead(plan);
@@ -42,7 +43,7 @@ export class Posterior {
     this.places = new Int32Array([...plan.factors.keys(), ...joinsAt]);
     let end = 0;
     this.joins = new Int32Array(plan.joins.flatMap(({ left, right, pairs }) => [left, right, (end += pairs.length)]));
-    this.pairs = new Uint16Array(end);
+    this.pairs = new Int32Array(end);
     plan.joins.forEach(({ pairs }, k) => this.pairs.set(pairs, this.joins[3 * k + 2] - pairs.length));
   }
 
@@ -56,59 +57,86 @@ export class Posterior {
 
   /** Over every class, for the chunk's r-th row. */
   ofRow(r: number): void {
-    const { arena, places, joins, pairs, slots, factors, logWeights, shares, classes } = this;
-    for (let f = 0; f < factors; f++) places[f] = slots[r * factors + f];
+    const { arena, places, joins, pairs, factors, logWeights, shares, classes } = this;
+    this.turnTo(r);
     const last = joins.length - 3;
     let p = 0;
-    for (let k = 0, place = places[factors]; k < last; k += 3) {
+    for (let k = 0, base = places[factors]; k < last; k += 3) {
       const left = places[joins[k]];
       const right = places[joins[k + 1]];
-      for (const end = joins[k + 2]; p < end; p += 2)
-        arena[place++] = arena[left + pairs[p]] + arena[right + pairs[p + 1]];
+      for (const end = joins[k + 2]; p < end; p++) {
+        const pair = pairs[p];
+        arena[(base + p) | 0] = arena[(left + (pair & 0xffff)) | 0] + arena[(right + (pair >>> 16)) | 0];
+      }
     }
     const left = places[joins[last]];
     const right = places[joins[last + 1]];
-    let best = -Infinity;
-    let count = 0;
-    for (let c = 0; c < logWeights.length; c++, p += 2) {
-      const score = arena[left + pairs[p]] + arena[right + pairs[p + 1]] + logWeights[c];
-      if (score < best - NEGLIGIBLE) continue;
+    const all = logWeights.length;
+    let best = -Number.MAX_VALUE;
+    for (let c = 0; c < all; c++) {
+      const pair = pairs[(p + c) | 0];
+      const score = arena[(left + (pair & 0xffff)) | 0] + arena[(right + (pair >>> 16)) | 0] + logWeights[c];
       if (score > best) best = score;
-      classes[count] = c;
-      shares[count++] = score;
+      shares[c] = score;
     }
-    this.normalise(count, best);
+    let count = 0;
+    for (let c = 0, least = best - NEGLIGIBLE; c < all; c++)
+      if (shares[c] > least) {
+        classes[count] = c;
+        shares[count++] = shares[c];
+      }
+    this.count = count;
+    this.normalise(best);
   }
 
   /** Over the classes `listed[from .. to)` alone. */
   among(r: number, listed: Uint16Array, from: number, to: number): void {
-    const { arena, slots, factors, groupOf, logWeights, shares, classes } = this;
-    let best = -Infinity;
-    for (let k = from; k < to; k++) {
-      const c = listed[k];
+    const { arena, places, factors, groupOf, logWeights, shares, classes } = this;
+    this.turnTo(r);
+    let best = -Number.MAX_VALUE;
+    for (let k = 0; k < to - from; k++) {
+      const c = listed[from + k];
       let score = logWeights[c];
-      for (let f = 0, slot = r * factors, group = c * factors; f < factors; f++)
-        score += arena[slots[slot++] + groupOf[group++]];
+      let f = 0;
+      let g = Math.imul(c, factors);
+      for (; f + 3 < factors; f += 4, g = (g + 4) | 0)
+        score +=
+          arena[(places[f] + groupOf[g]) | 0] +
+          arena[(places[f + 1] + groupOf[(g + 1) | 0]) | 0] +
+          (arena[(places[f + 2] + groupOf[(g + 2) | 0]) | 0] + arena[(places[f + 3] + groupOf[(g + 3) | 0]) | 0]);
+      for (; f < factors; f++) score += arena[(places[f] + groupOf[g++]) | 0];
       if (score > best) best = score;
-      classes[k - from] = c;
-      shares[k - from] = score;
+      classes[k] = c;
+      shares[k] = score;
     }
-    this.normalise(to - from, best);
+    this.keepAbove(to - from, best - NEGLIGIBLE);
+    this.normalise(best);
   }
 
-  private normalise(scored: number, best: number): void {
+  /** Of the first `entries`, keeps those whose share is above `least`. */
+  keepAbove(entries: number, least: number): void {
     const { shares, classes } = this;
     let count = 0;
-    let total = 0;
-    for (let k = 0; k < scored; k++) {
-      const gap = best - shares[k];
-      if (gap > NEGLIGIBLE) continue;
+    for (let k = 0; k < entries; k++) {
+      const share = shares[k];
       classes[count] = classes[k];
-      total += shares[count++] = decay(gap);
+      shares[count] = share;
+      count = (count + (share > least ? 1 : 0)) | 0;
     }
+    this.count = count;
+  }
+
+  private turnTo(r: number): void {
+    const { places, slots, factors } = this;
+    for (let f = 0, slot = r * factors; f < factors; f++) places[f] = slots[slot + f];
+  }
+
+  private normalise(best: number): void {
+    const { shares, count } = this;
+    let total = 0;
+    for (let k = 0; k < count; k++) total += shares[k] = decay(best - shares[k]);
     const scale = 1 / total;
     for (let k = 0; k < count; k++) shares[k] *= scale;
-    this.count = count;
     this.logLikelihood = best + Math.log(total);
   }
 }
