@@ -41,4 +41,8 @@ export function series(
 export const fileName = (path: string): string => path.replace(/^.*[\\/]/, '');
 
 /** The positions of the skills in a vector of bits. */
-export const skillsOf = (vector: string): number[] => vector.split('').flatMap((bit, k) => (bit === '1' ? [k] : []));
+export function skillsOf(vector: string): number[] {
+  const skills: number[] = [];
+  for (let k = vector.indexOf('1'); k >= 0; k = vector.indexOf('1', k + 1)) skills.push(k);
+  return skills;
+}

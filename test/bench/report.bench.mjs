@@ -43,6 +43,7 @@ let row = table(
   'Students × items × attributes',
   'HTML',
   'Opens',
+  'Its CPU',
   'Table',
   'Sort',
   'Search',
@@ -61,16 +62,20 @@ for (const [students, items, attributes] of [
   const path = join(scratch, 'report.html');
   fit('--out', path);
   const page = await browser.newPage({ viewport: { width: 1200, height: 800 } });
+  const session = await page.context().newCDPSession(page);
+  await session.send('Performance.enable', { timeDomain: 'threadTicks' });
   const start = performance.now();
   await page.goto(pathToFileURL(path).href);
   await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(done))));
   const opens = (performance.now() - start) / 1000;
+  const { metrics } = await session.send('Performance.getMetrics');
+  const cpu = metrics.find(({ name }) => name === 'TaskDuration').value;
   const listed = await respond(page.locator('nav').getByText('Students'));
   const frames = await scroll(page);
   const sorted = await respond(page.locator('thead button').nth(1));
   const searched = await respond(page.getByRole('searchbox'), '2');
   const opened = await respond(page.locator('tbody th button').first());
-  const times = [opens, listed, sorted, searched, opened].map(duration);
+  const times = [opens, cpu, listed, sorted, searched, opened].map(duration);
   row(
     `${students.toLocaleString('en-US')} × ${items} × ${attributes}`,
     size(path),

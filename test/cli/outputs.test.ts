@@ -73,7 +73,7 @@ test('too many students for a workbook are refused before any row is made', asyn
   const result = fit(TEST, CLASS);
   const examinees = { length: 1_000_000, at: () => result.examinees[0], [Symbol.iterator]: () => expect.unreachable() };
   await expect(renderResult({ ...result, examinees }, 'xlsx')).rejects.toThrow(
-    /at most .* there are 1,000,000\. Write a \.csv/,
+    /at most .* 1,000,000 students.* Write a \.csv/,
   );
 });
 

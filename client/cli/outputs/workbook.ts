@@ -6,7 +6,7 @@ import type { Cell } from './csv.js';
 import { classSheets, studentSheets, type Table } from './sheets.js';
 
 /** A workbook is built in memory. This also keeps it under Excel's 1,048,576 rows. */
-export const WORKBOOK_CELLS = 3_000_000;
+const WORKBOOK_CELLS = 5_000_000;
 /** Excel refuses a longer cell. */
 const CELL_CHARACTERS = 32_767;
 
@@ -53,10 +53,11 @@ function sheetOf({ name, headers, rows }: Table): Sheet<never> {
 export function workbook(result: LazyResult): Promise<Uint8Array> {
   const { length } = result.examinees;
   const { width, tables } = studentSheets(result);
-  if (length * width > WORKBOOK_CELLS)
+  const others = classSheets(result);
+  const cells = others.reduce((sum, { headers, rows }) => sum + headers.length * rows.length, length * width);
+  if (cells > WORKBOOK_CELLS)
     throw new InputError(
-      `A workbook holds at most ${figure(WORKBOOK_CELLS)} cells about students, which for this test is ${counted(Math.floor(WORKBOOK_CELLS / width), 'student')}, and there are ${figure(length)}. Write a .csv, which has no limit.`,
+      `A workbook holds at most ${figure(WORKBOOK_CELLS)} cells, and this result, with ${counted(length, 'student')}, needs ${figure(cells)}. Write a .csv or a .json, which have no limit.`,
     );
-  const filled = [...tables(), ...classSheets(result)].filter(({ rows }) => rows.length);
-  return writeExcelFile(filled.map(sheetOf)).toBuffer();
+  return writeExcelFile([...tables(), ...others].filter(({ rows }) => rows.length).map(sheetOf)).toBuffer();
 }

@@ -49,6 +49,10 @@ function OutOfDate(): JSX.Element {
 /** What every kind of report has around it. */
 export function Frame({ title, facts, exports = ['html', 'json'], prints, nav, children }: FrameProps): JSX.Element {
   useLayoutEffect(() => void (document.title = title), [title]);
+  // The page scrolls inside `main`, which hears the keys only while it has the focus. In the editor, typing goes on.
+  useLayoutEffect(() => {
+    if (!send) document.querySelector('main')!.focus();
+  }, []);
   const exporting = exports.map((format) => ({
     label: EXPORTS[format],
     act: () => send?.({ type: 'export', format }),
