@@ -10,7 +10,7 @@ const SIZES = [
   { J: 600, K: 10 },
   { J: 5000, K: 10 },
   { J: 100, K: 13 },
-  { J: 100, K: 20, prerequisites: 0.9 },
+  { J: 100, K: 20, prerequisites: 1 },
 ];
 
 const timings = table('Command', 'Items', 'Attributes', 'Profiles', 'Time', 'CPU', 'Memory', 'Result');

@@ -54,9 +54,15 @@ test('a click or a key in the grid changes one vector, and Undo takes it back', 
   await editor.press('ControlOrMeta+z');
   await cell('Q1 C has borrow', false).waitFor();
   await view.locator('.mark').waitFor({ state: 'detached' });
+  // The keyboard is still in the grid, on the same cell.
+  await editor.press('Space');
+  await cell('Q1 C has borrow', true).waitFor();
+  await editor.press('ControlOrMeta+z');
+  await cell('Q1 C has borrow', false).waitFor();
   expect(await saved()).toBe(TEST.replace('B -                 "2/8"', 'B simplify          "2/8"'));
 
-  await editor.open('grid.qmc');
+  await view.getByRole('button', { name: 'Q1', exact: true }).click();
+  await editor.statusBar.getByText('Ln 7, Col 6').waitFor();
   await editor.press('ControlOrMeta+z');
   await cell('Q1 B has simplify', false).waitFor();
   expect(await saved()).toBe(TEST);
@@ -75,10 +81,6 @@ test('the grid follows the cursor, and stays through a half-typed line', async (
   await tab('Forecast').click();
   await view.getByText('This leaves out Q2, which has an error.').waitFor();
   await view.getByText('Students whose whole profile will be right').waitFor();
-
-  await tab('Items').click();
-  await view.getByRole('button', { name: 'Q1', exact: true }).click();
-  await editor.statusBar.getByText('Ln 7, Col 6').waitFor();
 });
 
 test('a long test opens at the item under the cursor', async ({ editor }) => {

@@ -202,7 +202,8 @@ export class DesignPanel {
       case 'go-to':
         return goTo(test, message);
       case 'go-to-line':
-        return void (await reveal(test.uri, message.line));
+        await reveal(test.uri, message.line);
+        return;
       case 'undo':
       case 'redo':
         await stepHistory(test, message.type);

@@ -8,7 +8,7 @@ import type { Send, Shown } from './protocol.js';
 import { Status } from './status.js';
 
 const CLASSIFIERS: [Classifier, string][] = [
-  ['mc-npc', 'reading every option (MC-NPC)'],
+  ['mc-npc', 'reading every option (MC\u2011NPC)'],
   ['npc', 'marking only right or wrong'],
   ['best', 'at best, by any method'],
 ];

@@ -31,14 +31,19 @@ function idleByCoding(item: ChoiceItem, option: Option): string | undefined {
 /** A gain that rounds to 0.0 points, unless it is beyond simulation error. */
 const NEGLIGIBLE = 0.0005;
 
-function idleByGain({ gain, se }: Gain, allCoded: boolean): string | undefined {
+function idleByGain({ gain, se }: Gain, accuracy: number, allCoded: boolean): string | undefined {
+  // Where hardly any profile is right, the simulation cannot tell nothing from much.
+  if (se > accuracy / 50) return undefined;
   if (gain > Math.min(2 * se, NEGLIGIBLE)) return undefined;
   if (allCoded) return 'mc-npc learns little from an item with every option coded. Leave one wrong answer uncoded.';
   return `mc-npc does ${gain < -2 * se ? 'better' : 'as well'} without it.`;
 }
 
 /** The variants that leave out each item and uncode each distractor, and the reading of their gains. */
-export function contributionsOf(test: Test): { variants: Variant[]; read(gains: Gain[]): ItemContribution[] } {
+export function contributionsOf(test: Test): {
+  variants: Variant[];
+  read(gains: Gain[], accuracy: number): ItemContribution[];
+} {
   const variants: Variant[] = [];
   const known = new Map<string, number>();
   function indexOf(name: string, variant: Variant): number {
@@ -62,10 +67,10 @@ export function contributionsOf(test: Test): { variants: Variant[]; read(gains: 
     return { id: item.id, allCoded, variant: indexOf(kind, { replaces }), distractors };
   });
 
-  function read(gains: Gain[]): ItemContribution[] {
+  function read(gains: Gain[], accuracy: number): ItemContribution[] {
     const lost = (variant: number, allCoded: boolean, idle?: string): Contribution => {
       const worth = { gain: 0 - gains[variant].gain, se: gains[variant].se };
-      return { ...worth, addsNothing: idle ?? idleByGain(worth, allCoded) };
+      return { ...worth, addsNothing: idle ?? idleByGain(worth, accuracy, allCoded) };
     };
     return items.map(({ id, allCoded, variant, distractors }) => ({
       id,

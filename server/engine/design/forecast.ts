@@ -97,7 +97,7 @@ function simulate(
   }
   const gains = trial!.gains();
   const next = nextItems(test, candidates, gains.slice(contributions.variants.length));
-  return { tallies, items: contributions.read(gains), next };
+  return { tallies, items: contributions.read(gains, tallies['mc-npc'].accuracy(0)), next };
 }
 
 function warningsOn({ hitRate, profiles, distinct, items }: Omit<Forecast, 'warnings'>, test: Test): string[] {

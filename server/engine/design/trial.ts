@@ -126,11 +126,12 @@ export class Trial {
     }
   }
 
+  /** As in `Tally`, one change is added to the variance: seeing none does not show that there are none. */
   gains(): Gain[] {
     const n = this.examinees;
     return this.changes.map(({ won, lost }) => ({
       gain: (won - lost) / n,
-      se: Math.sqrt(won + lost - (won - lost) ** 2 / n) / n,
+      se: Math.sqrt(1 + won + lost - (won - lost) ** 2 / n) / n,
     }));
   }
 

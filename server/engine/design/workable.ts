@@ -3,7 +3,9 @@ import { testOf, type Item, type Test } from '../qmatrix/test.js';
 import { draftItem } from './drafts.js';
 
 const isSound = (source: ItemSource): boolean =>
-  isUsable(source) && new Set(source.options.map(({ option }) => option.label)).size === source.options.length;
+  !source.broken &&
+  isUsable(source) &&
+  new Set(source.options.map(({ option }) => option.label)).size === source.options.length;
 
 /** A forecast and a repair ask only whether there is a text. */
 const stub = (text: string | undefined): string | undefined => (text ? '…' : undefined);

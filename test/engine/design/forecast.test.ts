@@ -117,3 +117,9 @@ test('a hit rate of 1 is no trouble, and a seed fixes the result', () => {
   expect(other.accuracy).not.toEqual(first.accuracy);
   expect(JSON.stringify(first)).not.toContain('null');
 });
+
+test('where hardly any profile is right, no item is said to add nothing', () => {
+  const { accuracy, items } = forecast(parseTest(textOf(randomDesign(1, { K: 8, J: 2, coded: 0 }))), { hitRate: 0.3 });
+  expect(accuracy['mc-npc']).toBeLessThan(0.01);
+  expect(items.map((item) => item.addsNothing)).toEqual([undefined, undefined]);
+});
