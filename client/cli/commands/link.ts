@@ -1,13 +1,17 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { describeProblem } from '../../../server/engine/errors.js';
+import { analyse } from '../../../server/engine/language/analyse.js';
+import { parseTest } from '../../../server/engine/language/parse-test.js';
 import { printLink } from '../../../server/engine/language/print.js';
+import { standInFor } from '../../../server/engine/language/stand-in.js';
 import type { Link } from '../../../server/engine/qmatrix/link.js';
+import type { Test } from '../../../server/engine/qmatrix/test.js';
 import type { Account } from '../../../server/engine/responses/account.js';
 import type { Inspection } from '../../../server/engine/responses/inspection.js';
 import { shown } from '../../../server/engine/responses/spelling.js';
 import { counted, listed } from '../../../server/engine/wording.js';
 import { inspectLinks } from '../../../server/runner/responses.js';
-import { loadTest } from '../../../server/runner/test-file.js';
+import { readTestText } from '../../../server/runner/test-file.js';
 import { collect, contextOf, pipedText, print, printable, printJson, readsTest, type TestOptions } from '../door.js';
 
 interface Options extends TestOptions {
@@ -24,6 +28,12 @@ function candidateOf(json: string): Link {
   } catch {
     throw new InvalidArgumentError('It must be a link in JSON, such as {"path":"class.csv","missing":["8"]}.');
   }
+}
+
+/** Responses can be linked before the options are coded. Any other error in the test is refused. */
+function testIn(text: string, file: string): Test {
+  const { test, whole } = standInFor(analyse(text));
+  return whole ? test : parseTest(text, file);
 }
 
 function accountLines({ students, blanks, columns, values, skipped, decisions, notices }: Account): string[] {
@@ -63,7 +73,7 @@ export function define(command: Command): void {
     .option('--json', 'print the result as JSON')
     .action(async (file: string, options: Options) => {
       const { responses: paths, within, link: candidate, json } = options;
-      const { test } = loadTest(file, pipedText(options));
+      const test = testIn(pipedText(options) ?? readTestText(file), file);
       let { links } = test;
       if (candidate) {
         const same = ({ path, sheet }: Link): boolean =>

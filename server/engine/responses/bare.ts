@@ -85,19 +85,23 @@ export function findWindow(
   taken: ReadonlySet<number>,
   name: (window: number[]) => string,
 ): { window: number[]; start: number } | undefined {
+  const last = bodyOf(head, 0).at(-1) ?? [];
   for (let start = 0; start <= Math.min(MOST_TITLES, head.length - 1); start++) {
     const {
       windows: [window],
       sure,
     } = windowsIn(job, bodyOf(head, start), taken);
     if (!sure) continue;
-    const isTitle = (row: readonly string[]): boolean =>
-      !mostly(window, (column) => job.isAnswer(row[column] ?? '')) &&
-      (row.length !== head.at(-1)!.length ||
-        filled(
-          job,
-          window.map((column) => row[column]),
-        ).length > 0);
+    const shape = (row: readonly string[]): string => row.slice(0, window[0]).join('').trimEnd().replace(/\d/g, '0');
+    // A student who answered nothing leaves only an id, like the next one's.
+    const isTitle = (row: readonly string[]): boolean => {
+      const cells = window.map((column) => row[column] ?? '');
+      if (mostly(cells, job.isAnswer)) return false;
+      return (
+        filled(job, cells).length > 0 ||
+        (row.length !== last.length && !(/0/.test(shape(row)) && shape(row) === shape(last)))
+      );
+    };
     // A title among many rows passes for a few strays.
     const first = head.findIndex((row) => !row.every(isBlank) && !isTitle(row));
     if (first >= start && first <= MOST_TITLES) return { window, start: first };

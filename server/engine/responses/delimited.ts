@@ -98,10 +98,12 @@ function takeLines(text: string, more: boolean): Parsed {
 
 /** CSV, TSV and their kin. `chunks` is called for each pass over the text. */
 export function delimitedTable(chunks: () => Iterable<string>): Table {
-  let opening = '';
-  for (const chunk of evenLines(chunks()))
-    if ((opening += chunk).length > LONGEST_ROW || (opening.length >= CHUNK && opening.split('\n', 9).length > 8))
-      break;
+  let [opening, lines] = ['', 0];
+  for (const chunk of evenLines(chunks())) {
+    opening += chunk;
+    lines += chunk.split('\n').length - 1;
+    if (opening.length > LONGEST_ROW / 10 || (opening.length >= CHUNK && lines > 8)) break;
+  }
   const declared = SEPARATOR_LINE.exec(opening);
   // The opening's last line may be cut short.
   const delimiter =

@@ -1,19 +1,21 @@
 // Tries the layouts in turn, those that rest on names before those that rest on positions.
 import { InputError } from '../errors.js';
-import { listed } from '../wording.js';
+import { figure, listed } from '../wording.js';
 import { headerlessLayout } from './bare.js';
 import { fixedWidthLayout } from './fixed-width.js';
 import { likelyHeader, questionsNamedBy, sizeOfRow } from './header.js';
-import { columnsNamed, type Job } from './job.js';
-import { headOf, recut, type Head, type Layout } from './layout.js';
-import { longLayout, turnedTable } from './long.js';
+import { columnsNamed, printedLength, type Job } from './job.js';
+import { bodyOf, headOf, recut, type Head, type Layout } from './layout.js';
+import { longLayout, namesOneAnswer, turnedTable } from './long.js';
 import { Mismatch } from './refusal.js';
 import { numberOf, shown } from './spelling.js';
 import { stringLayout } from './strings.js';
 import { isBlank, type Table } from './table.js';
+import { ITEM_HEADER, squashed } from './vocabulary.js';
 import { wideLayout } from './wide.js';
 
 const HEADER_WITHIN = 50;
+const MOST_COLUMNS = 100_000;
 const SPACED_CELL = /"[^"]*"|\S+/g;
 
 /** A table in which nothing could be taken for answers to the test. */
@@ -27,9 +29,15 @@ function firstOf<Thing>(things: readonly Thing[], attempt: (thing: Thing) => Lay
   return undefined;
 }
 
+/** Whether the rows have the columns that the link names. */
+function hasNamed({ link }: Job, rows: Head): boolean {
+  const names = [link.id, link.name, link.group, link.forms, link.items, link.answers, link.column?.[0]?.[1]];
+  return names.every((name) => name === undefined || rows.some((row) => columnsNamed(row, name).length));
+}
+
 /** The rows that could be the header: those with the columns that the link names, if any has them. */
-function headerRows({ link }: Job, head: Head): number[] {
-  const { header } = link;
+function headerRows(job: Job, head: Head): number[] {
+  const { header } = job.link;
   if (header === 'none') return [];
   if (header !== undefined) {
     if (/^[1-9]\d*$/.test(header) && +header <= head.length) return [+header - 1];
@@ -37,12 +45,8 @@ function headerRows({ link }: Job, head: Head): number[] {
       message: `\`header\` takes \`none\` or the number of a row from 1 to ${head.length}, not ${shown(header)}.`,
     });
   }
-  const names = [link.id, link.name, link.group, link.forms, link.items, link.answers, link.column?.[0]?.[1]];
   const rows = [...head.slice(0, HEADER_WITHIN).keys()].filter((index) => !head[index].every(isBlank));
-  const near = (index: number): Head => head.slice(Math.max(0, index - 1), index + 2);
-  const having = rows.filter((index) =>
-    names.every((name) => name === undefined || near(index).some((row) => columnsNamed(row, name).length)),
-  );
+  const having = rows.filter((index) => hasNamed(job, head.slice(Math.max(0, index - 1), index + 2)));
   return having.length ? having : rows;
 }
 
@@ -58,13 +62,15 @@ function wideHeaders(job: Job, head: Head, rows: readonly number[]): number[] {
 }
 
 function turnedLayout(job: Job, table: Table, head: Head, index: number): Layout | undefined {
-  const turned = turnedTable(job, table, head, index);
+  const { turned, others = [] } = turnedTable(job, table, head, index) ?? {};
   if (!turned) return undefined;
   const across = headOf(turned);
   const layout = firstOf(wideHeaders(job, across, headerRows(job, across)), (row) =>
     wideLayout(job, turned, across, row),
   );
   layout?.notes.decisions.push('The file has a row for each item and a column for each student.');
+  if (others.length)
+    layout?.notes.notices.push(`The columns ${listed(others.map(shown))} are no students' answers, and were left out.`);
   return layout && { ...layout, locate: (problem) => ({ ...problem, line: problem.column, column: problem.line }) };
 }
 
@@ -74,24 +80,27 @@ function delimitedLayout(job: Job, table: Table, head: Head): Layout | undefined
   const wide = items === undefined ? wideHeaders(job, head, rows) : [];
   const width = sizeOfRow(likelyHeader(head));
   const full = rows.filter((index) => 2 * sizeOfRow(head[index]) > width).slice(0, 4);
-  const earlier = full.filter((index) => index < (wide[0] ?? Infinity));
+  const named = full.filter((index) => hasNamed(job, [head[index]]));
+  const earlier = (named.length ? named : full).filter((index) => index < (wide[0] ?? Infinity));
   // Numbers across the top may be the students', if the items' names run down the side.
   const namesBelow = (index: number): boolean =>
     head.slice(index + 1, index + 3).every(([cell = '']) => numberOf(cell) === undefined && job.refer(cell)?.by);
-  const turnable = [
-    ...earlier,
-    ...wide.filter(
-      (index) => namesBelow(index) && head[index].slice(1).every((cell) => !job.refer(cell)?.by || numberOf(cell)),
-    ),
-  ];
+  const numbersAcross = (index: number): boolean =>
+    head[index].slice(1).every((cell) => !job.refer(cell)?.by || numberOf(cell));
+  // "Answer 1" and "Answer 2" list the options, if there is a "Question" and an "Answer" too.
+  const listsOptions = (index: number): boolean =>
+    namesOneAnswer(head[index]) && head[index].some((cell) => ITEM_HEADER.test(squashed(cell)));
+  const underWide = (index: number): Layout | undefined =>
+    (namesBelow(index) && numbersAcross(index) ? turnedLayout(job, table, head, index) : undefined) ??
+    (listsOptions(index) ? longLayout(job, table, head, index) : undefined) ??
+    wideLayout(job, table, head, index);
   const told = column !== undefined || (answers !== undefined && (header !== undefined || !/^\d+$/.test(answers)));
   const lone = full
     .slice(0, 1)
     .filter((index) => told || head[index].some((cell) => /\D/.test(cell) && job.refer(cell)?.by));
   return (
-    firstOf(turnable, (index) => turnedLayout(job, table, head, index)) ??
-    firstOf(earlier, (index) => longLayout(job, table, head, index)) ??
-    firstOf(wide, (index) => wideLayout(job, table, head, index)) ??
+    firstOf(earlier, (index) => turnedLayout(job, table, head, index) ?? longLayout(job, table, head, index)) ??
+    firstOf(wide, underWide) ??
     (answers === undefined || items !== undefined ? longLayout(job, table, head, -1) : undefined) ??
     stringLayout(job, table, head) ??
     firstOf(lone, (index) => wideLayout(job, table, head, index)) ??
@@ -109,12 +118,32 @@ function spacedLayout(job: Job, lines: Table): Layout | undefined {
   return firstOf(wideHeaders(job, head, headerRows(job, head)), (index) => wideLayout(job, table, head, index));
 }
 
+/** An id of any length, a space, and a string of answers. */
+function unalignedLayout(job: Job, lines: Table): Layout | undefined {
+  const table = recut(lines, ([line]) => /^(.*\S)\s+(\S+)$/.exec(line.trim())?.slice(1) ?? [line]);
+  const head = headOf(table);
+  const rows = bodyOf(head, 0).filter((row, index) => index > 0 || row[1]?.length === printedLength(job));
+  const lengths = new Set(
+    bodyOf(headOf(lines), 0)
+      .slice(-rows.length)
+      .map(([line]) => line.trimEnd().length),
+  );
+  return lengths.size > 1 && rows.every((row) => row[1]?.length === printedLength(job))
+    ? stringLayout(job, table, head)
+    : undefined;
+}
+
 function anyLayout(job: Job, table: Table, head: Head): Layout | undefined {
   const { lines } = table;
   if (!lines) return delimitedLayout(job, table, head);
   if ([job.link.id, job.link.answers].some((name) => /^\d+-\d+$/.test(name ?? ''))) return fixedWidthLayout(job, lines);
   if (3 * head.filter((row) => row.length > 1).length <= head.length)
-    return spacedLayout(job, lines) ?? stringLayout(job, table, head) ?? fixedWidthLayout(job, lines);
+    return (
+      spacedLayout(job, lines) ??
+      stringLayout(job, table, head) ??
+      unalignedLayout(job, lines) ??
+      fixedWidthLayout(job, lines)
+    );
   // One comma in a line may be that of "Lind, Ada".
   return (
     delimitedLayout(job, table, head) ??
@@ -124,6 +153,8 @@ function anyLayout(job: Job, table: Table, head: Head): Layout | undefined {
 
 export function layoutOf(job: Job, table: Table, head: Head): Layout {
   if (head.every((row) => row.every(isBlank))) throw new InputError(`This ${table.sheet ? 'sheet' : 'file'} is empty.`);
+  if (head.some(({ length }) => length > MOST_COLUMNS))
+    throw new InputError(`This file is past the limit of ${figure(MOST_COLUMNS)} columns.`);
   const layout = anyLayout(job, table, head);
   if (layout) return layout;
   const headers = likelyHeader(head).filter(Boolean);

@@ -2,7 +2,7 @@
 import { counted } from '../wording.js';
 import { bareRoles, findWindow, inOrder, range } from './bare.js';
 import { noNotes, printedLength, type Job, type Notes } from './job.js';
-import { bodyOf, headOf, recut, type Layout } from './layout.js';
+import { bodyOf, headOf, recut, type Head, type Layout } from './layout.js';
 import { Mismatch } from './refusal.js';
 import type { Table } from './table.js';
 
@@ -47,14 +47,16 @@ function lengthCheck(
   notes: Notes,
 ): (line: string, number: number) => void {
   const last = fields.at(-1)!.end === answers.end;
-  const trimmed = last && !lines.some((line) => line.endsWith(' '));
+  // A short last line alone is the sign of a file cut short.
+  const cutShort = lines.findIndex((line) => line.length < answers.end) === lines.length - 1;
+  const trimmed = last && !cutShort && !lines.some((line) => line.endsWith(' '));
   let noticed = false;
   return (line, number) => {
     if (line.length >= answers.end && !(last && line.trimEnd().length > answers.end)) return;
     if (!trimmed || line.length > answers.end || line.length < answers.start - 1)
       throw new Mismatch({
         line: number,
-        message: `This line has ${counted(line.length, 'character')}, and the answers end at ${answers.end}. The file may be cut short or shifted here.`,
+        message: `This line has ${counted(line.length, 'character')}, and the answers end at ${answers.end}. The file may be cut short or shifted here. Write - for each blank.`,
       });
     if (!noticed)
       notes.notices.push(
@@ -62,6 +64,14 @@ function lengthCheck(
       );
     noticed = true;
   };
+}
+
+/** Digits that end every line and are as many as the answers, though some are no options: those are then named. */
+function lastWord(job: Job, head: Head): { window: number[]; start: number } | undefined {
+  const length = printedLength(job);
+  const starts = new Set(bodyOf(head, 0).map(([line]) => line.search(new RegExp(`(?<=\\s)\\d{${length}}$`))));
+  const [first] = starts;
+  return starts.size === 1 && first > 0 ? { window: range(first, length), start: 0 } : undefined;
 }
 
 export function fixedWidthLayout(job: Job, table: Table): Layout | undefined {
@@ -78,12 +88,12 @@ export function fixedWidthLayout(job: Job, table: Table): Layout | undefined {
         window: range(given.start, given.end > given.start + 1 ? given.end - given.start : printedLength(job)),
         start: Number(link.header) || 0,
       }
-    : findWindow(
+    : (findWindow(
         job,
         head.map(([line]) => line.split('')),
         taken,
         (window) => nameOfField(spanOf(window)),
-      );
+      ) ?? lastWord(job, head));
   if (!found) return undefined;
 
   const { window, start } = found;

@@ -4,7 +4,7 @@ import { bodyOf, type Frame, type Head } from './layout.js';
 import type { Reference } from './references.js';
 import { groupBy, numberOf, wordsOf } from './spelling.js';
 import { isBlank } from './table.js';
-import { aspectOf, KEY_ROW, squashed } from './vocabulary.js';
+import { aspectOf, isIdHeader, KEY_ROW, NAME_HEADER, squashed } from './vocabulary.js';
 
 export const sizeOfRow = (row: readonly string[]): number => row.filter((cell) => !isBlank(cell)).length;
 
@@ -106,6 +106,8 @@ export function frameAt(job: Job, head: Head, index: number): Frame & { stems: (
   const headers = header.map((cell, column) => {
     const under = below[column] ?? '';
     if (cell || !under) question = job.refer(cell) ? cell : '';
+    // A survey asks for the student's id as one of its numbered questions.
+    if (job.refer(cell) && !job.refer(under) && (isIdHeader(under) || NAME_HEADER.test(squashed(under)))) return under;
     return spans && question && isAspect(under)
       ? `${question} [${under}]`
       : cell || under || (above[column]?.trim() ?? '');

@@ -9,6 +9,7 @@ import { isBlank, rowsOf, tableOf, type Table } from './table.js';
 import {
   aspectOf,
   isIdHeader,
+  ITEM_FACT,
   ITEM_HEADER,
   squashed,
   TICK_HEADER,
@@ -32,7 +33,7 @@ function itemColumn(job: Job, columns: Columns): number | undefined {
     const values = filled(job, sample(column));
     if (references[column]?.by || (!titled && !worthOf(values[0] ?? ''))) return { column, score: 0 };
     const worths = values.map(worthOf).filter(Boolean);
-    const named = titled ? worths.length > 0 : 2 * worths.length >= values.length;
+    const named = titled ? worths.length > 0 : worths.length > Math.max(1, values.length / 2);
     return { column, score: named ? 4 * worths.length + Math.max(...worths) : 0 };
   });
   return scores.filter(({ score }) => score).sort((a, b) => b.score - a.score)[0]?.column;
@@ -45,11 +46,18 @@ function aspectOfHeader(header: string): Aspect {
   return /^(?:at|on)$/.test(words.at(-1) ?? '') ? 'other' : aspectOf(words);
 }
 
+/** Whether a header has a column such as "Answer", without a number. */
+export const namesOneAnswer = (headers: readonly string[]): boolean =>
+  headers.some((header) => /^\D{4,}$/.test(header) && aspectOfHeader(header) === 'answer');
+
 function answerColumn(job: Job, columns: Columns, item: number): number | undefined {
   const { headers, sample, line } = columns;
   if (job.link.answers !== undefined) return columnNamed(headers, job.link.answers, 'answers');
   const scored = job.test.items.every(({ kind }) => kind === 'scored');
-  const others = freeColumns(columns).filter((column) => column !== item && !isIdHeader(headers[column]));
+  // Numbered columns such as "Answer 2" list the options.
+  const others = freeColumns(columns).filter(
+    (column) => column !== item && !isIdHeader(headers[column]) && columns.references[column]?.number === undefined,
+  );
   const holding = others.filter((column) => mostly(filled(job, sample(column)), job.isAnswer));
   const titled = (among: number[], aspect: Aspect): number[] =>
     among.filter((column) => aspectOfHeader(headers[column]) === aspect);
@@ -127,12 +135,16 @@ export function longLayout(job: Job, table: Table, head: Head, index: number): L
   };
 }
 
-/** A table with each item once down its side and students across its top, turned the usual way. */
-export function turnedTable(job: Job, table: Table, head: Head, index: number): Table | undefined {
+/** A table with each item once down its side and students across its top, turned the usual way. `others` are no students. */
+export function turnedTable(
+  job: Job,
+  table: Table,
+  head: Head,
+  index: number,
+): { turned: Table; others: string[] } | undefined {
   const frame = plainFrame(head, index);
   const { headers } = frame;
-  const isLong = headers.some((header) => /^\D{4,}$/.test(header) && aspectOfHeader(header) === 'answer');
-  if (isLong || job.link.items !== undefined || job.link.id !== undefined) return undefined;
+  if (namesOneAnswer(headers) || job.link.items !== undefined || job.link.id !== undefined) return undefined;
   const columns = columnsOf(job, frame);
   const item = itemColumn(job, columns);
   if (item === undefined || headers.slice(0, item).some(isIdHeader)) return undefined;
@@ -145,9 +157,18 @@ export function turnedTable(job: Job, table: Table, head: Head, index: number): 
   );
   const even = rows.every((row) => row.length >= headers.length && row.slice(headers.length).every(isBlank));
   if (!even || names.length < 3 || new Set(names).size < names.length) return undefined;
-  // What stands before the items' names is about the items.
-  return tableOf(
-    headers.map((_, column) => rows.map((row) => (column < item ? '' : row[column]))),
-    table.sheet ?? '',
-  );
+  // What stands before the items' names is about the items, and so is a column such as "Average time".
+  const isStudent = (column: number): boolean => {
+    const values = filled(job, columns.sample(column));
+    return (
+      column > item &&
+      !columns.taken.has(column) &&
+      !ITEM_FACT.test(squashed(headers[column])) &&
+      (!values.length || values.some(job.isAnswer))
+    );
+  };
+  const kept = headers.map((_, column) => column === item || isStudent(column));
+  const others = headers.filter((header, column) => header && !kept[column]);
+  const turned = headers.map((_, column) => rows.map((row) => (kept[column] ? row[column] : '')));
+  return { turned: tableOf(turned, table.sheet ?? ''), others };
 }

@@ -5,7 +5,7 @@ import { Evidence, type Candidate, type Run } from './evidence.js';
 import { columnNamed, nameOf, printedLength, type Job } from './job.js';
 import type { Columns, Question } from './layout.js';
 import { Mismatch, undecided, type Way } from './refusal.js';
-import { fold, groupBy, shown, wordsOf } from './spelling.js';
+import { fold, groupBy, numberInId, shown, wordsOf } from './spelling.js';
 import { aspectOf } from './vocabulary.js';
 
 interface Claim extends Candidate {
@@ -63,7 +63,27 @@ function bestClaim(evidence: Evidence, columns: Columns, rivals: readonly Claim[
   );
 }
 
-function bestRun({ test, numbers }: Job, evidence: Evidence, columns: Columns, runs: readonly Run[]): Run {
+/** G1, G2… are more likely the ids of another test's items than this one's questions. */
+function refuseForeign(
+  items: readonly Item[],
+  { headers, line }: Columns,
+  [{ aspect, series = '', column }]: Run,
+): void {
+  const ownPrefix = items.every(
+    ({ id }) => numberInId(id) !== undefined && aspectOf(wordsOf(id.replace(/\d+/, ' '))) === 'unknown',
+  );
+  if (aspect !== 'unknown' || /\s/.test(headers[column]) || !(ownPrefix || /^[a-z]{1,2}$/.test(series))) return;
+  throw undecided(
+    {
+      line,
+      column: column + 1,
+      message: `No column matches an item: ${shown(headers[column])} and its like may be another test's, since this one has ${listed(items.map(({ id }) => id))}.`,
+    },
+    [{ description: "They number this test's questions", clauses: { match: 'numbers' } }],
+  );
+}
+
+function bestRun({ test, link, numbers }: Job, evidence: Evidence, columns: Columns, runs: readonly Run[]): Run {
   const { items } = test;
   const likeliest = evidence.likeliest(
     runs.filter(
@@ -73,6 +93,7 @@ function bestRun({ test, numbers }: Job, evidence: Evidence, columns: Columns, r
         evidence.mayAnswer(run),
     ),
   );
+  if (likeliest.length === 1 && runs.length === 1 && !link.match) refuseForeign(items, columns, likeliest[0]);
   if (likeliest.length < 2 || evidence.haveSameCells(likeliest)) return likeliest[0] ?? [];
   throw undecided(
     { line: columns.line, message: 'Several runs of columns could hold the answers.' },

@@ -23,7 +23,8 @@ function numberIn(header: string): Pick<Reference, 'aspect' | 'number' | 'series
   // After its number a header may give a whole question, whose words say nothing about the column.
   const tag = text && wordsOf(text).length > 2 ? `${start} ${/\[[^\]]*\]$/.exec(text)?.[0] ?? ''}` : header;
   // "Q. 1 /2.00" is a score out of 2.
-  const words = wordsOf(tag.replace(/ ?\/ ?\d+[.,]\d+$/, ' score'));
+  // "Q1 (B)" and "Q1 (2 pts)" give a key or a worth, which differs from question to question.
+  const words = wordsOf(tag.replace(/(?<=\d) ?\((?:[A-Z]|\d[^)]*)\)$/, '').replace(/ ?\/ ?\d+[.,]\d+$/, ' score'));
   const numbers = words.filter((word) => /^\d/.test(word));
   if (numbers.length !== 1) return undefined;
   const rest = words.filter((word) => word !== numbers[0]);

@@ -41,7 +41,12 @@ export function rolesOf(job: Job, { headers, references, sample, taken }: Column
       .map((column) => ({ column, unfinished: words.UNFINISHED })),
     ...flags.map((column) => ({ column, unfinished: words.NO })),
   ];
-  const version = given.forms ?? titled(words.VERSION_HEADER)[0];
+  const version =
+    given.forms ??
+    titled(words.VERSION_HEADER)[0] ??
+    titled(words.DOUBTFUL_VERSION_HEADER).find((column) =>
+      mostly(filled(job, sample(column)), (value) => /^[A-H]$/i.test(value.trim())),
+    );
 
   const ids =
     given.id === undefined

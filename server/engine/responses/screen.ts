@@ -123,22 +123,28 @@ export class Screen {
     const id = ids.length ? textIn(row, ids[0]) : '';
     if (!id) return row.some((cell) => label.test(cell.trim()) && !this.job.isAnswer(cell));
     const whole = textIn(row, name);
-    return label.test(id) || (whole.includes(' ') && label.test(whole));
+    return label.test(id) || ((whole.includes(' ') || /^(?:0+|99+)$/.test(id)) && label.test(whole));
   }
 
   private reasonToSkip(row: string[]): string | undefined {
     const { headers, headerLine, roles } = this.layout;
     if (row.every(isBlank)) return 'empty';
     if (NOTE_ROW.test(row[0]) && (row.slice(1).every(isBlank) || 2 * row.length <= headers.length)) return 'a note';
-    if (headerLine && [...this.labels, ...this.answers].every((column) => row[column]?.trim() === headers[column]))
+    const echoes = (column: number): boolean => row[column]?.trim() === headers[column];
+    // Under the header 1,2,3,4 with no id, such a row is a student's.
+    if (headerLine && [...this.labels, ...this.answers].every(echoes) && !row.every(this.job.isAnswer))
       return 'the header again';
+    if (row.some((cell) => cell.includes('---')) && row.every((cell) => /^[-:+\s]*$/.test(cell))) return 'a rule';
     if (this.isLabelled(row, SUMMARY_ROW)) return 'a summary';
     const values = filled(
       this.job,
       this.answers.map((column) => row[column]),
     );
     const odd = !values.every(this.job.isAnswer);
-    if (odd && (SUMMARY_ROW.test(row[0].trim()) || this.isLabelled(row, DOUBTFUL_ROW))) return 'a summary';
+    const averages =
+      mostly(values, (value) => /^\d*[.,]\d*[1-9]\d*$|%$/.test(value.trim()) && !this.job.isAnswer(value)) &&
+      !/\d/.test(this.idOf(row));
+    if (odd && (averages || SUMMARY_ROW.test(row[0].trim()) || this.isLabelled(row, DOUBTFUL_ROW))) return 'a summary';
     const nameless = roles.ids.length > 0 && row.length >= headers.length && !this.idOf(row);
     return nameless && roles.ids.flat().every((column) => isBlank(row[column])) && !mostly(values, this.job.isAnswer)
       ? 'no id and no answers'

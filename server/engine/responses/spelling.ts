@@ -5,7 +5,7 @@ export function tidy(text: string): string {
   if (/^[!-~]*$/.test(text)) return text;
   return text
     .normalize('NFKC')
-    .replace(/[\u200B\uFEFF\u00AD]/g, '')
+    .replace(/[\u200B\uFEFF\u00AD]|\p{Cc}(?<!\s)/gu, '')
     .replace(/[‘’]/g, "'")
     .replace(/[“”„]/g, '"')
     .replace(/[\u2010-\u2014−]/g, '-')

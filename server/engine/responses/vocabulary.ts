@@ -34,8 +34,10 @@ export const FAMILY_NAME_HEADER = anyOf(
 export const ADDRESS_HEADER = anyOf(`${YOUR}(?:${PERSON}|recipient)?e?mail(?:address|adresse)?`);
 export const VERSION_HEADER = anyOf(
   '(?:key|test|exam|quiz|paper|answerkey)?(?:version|form|booklet|variant)(?:id|code|letter|number|no|name)?',
-  'ver|versión|variante|(?:test|paper|question)set',
+  'ver|versión|variante|(?:test|exam|paper|question)set',
 );
+/** These give a version only where they hold lone letters. */
+export const DOUBTFUL_VERSION_HEADER = anyOf('key|set|test|exam|paper|series|(?:test|exam|paper)(?:code|type)');
 /** Columns that order attempts, best first. */
 export const ORDER_HEADERS = [
   anyOf('(?:attempt|try|versuch|intento|tentative)(?:number|num|no|nr)?'),
@@ -48,7 +50,7 @@ export const ORDER_HEADERS = [
   ),
 ];
 export const STATE_HEADER = anyOf(
-  '(?:attempt|submission|completion|workflow)?(?:state|status)|responsetype|estado|état',
+  '(?:attempt|submission|completion|workflow)?(?:state|status)|responsetype|distributionchannel|estado|état',
 );
 export const FINISHED_HEADER = anyOf('(?:is)?(?:finished|completed?|submitted)');
 export const UNFINISHED = anyOf(
@@ -91,6 +93,10 @@ export const ITEM_HEADER = anyOf(
   '(?:q|question|item|problem|task|variable|frage|aufgabe|pregunta)(?:id|number|num|no|nr|name|code|label|text|title|stem|position|index)?',
 );
 
+/** In a file with a row for each item, a column that is no student's. */
+export const ITEM_FACT = anyOf(
+  '(?:max|possible)?(?:points|marks|score)|weight|(?:number|n|yet)?(?:incorrect|partiallycorrect|unattempted|ungraded)|(?:number|n)correct',
+);
 export const TICK_HEADER = anyOf('answermatch|(?:is|was)?(?:selected|checked|chosen|ticked)');
 export const TICKED = anyOf('checked|selected|true|yes|1');
 export const UNTICKED = /^\s*(?:unchecked|unselected|false|no|0|)\s*$/i;
@@ -105,7 +111,7 @@ export const DOUBLE_MARK = anyOf('\\*+|mult|multi|multiple(?: marks)?');
 export const RIGHT_OR_WRONG = anyOf('[01](?:[.,]0*)?|(?:in)?correct|right|wrong');
 
 const SUMMARY =
-  '(?:(?:grand|overall|class|group|item|column) )?(?:totals?|sum|averages?|avg|mean|median|std\\.? ?dev\\w*|standard deviation)|(?:%|percent|number) correct|points possible|max(?:imum)? (?:points|score)|difficulty|p-value|summe|mittelwert|moyenne|promedio';
+  '(?:(?:grand|overall|class|group|item|column) )?(?:totals?|sum|averages?|avg|mean|median|std\\.? ?dev\\w*|standard deviation)|(?:%|percent|number|n) correct|points possible|max(?:imum)? (?:points|score)|difficulty|p-value|summe|mittelwert|moyenne|promedio';
 const KEY_ROW_WORDS = '(?:answer |master |scoring )?key|correct(?: answers?| responses?)?|answers|solutions?|lösung';
 /** Could be a student's name too. */
 const DOUBTFUL = 'max(?:imum)?|min(?:imum)?|mode|count|sd|n';
@@ -114,9 +120,12 @@ export const SUMMARY_ROW = labelled(`(?:${SUMMARY})(?: scores?| correct)?`);
 export const DOUBTFUL_ROW = labelled(DOUBTFUL);
 export const KEY_ROW = labelled(`(?:${KEY_ROW_WORDS})(?: \\w)?`);
 export const NOTE_ROW =
-  /^(?:#\D|\* |(?:notes?|source)\b ?:|(?:generated|exported|printed|created) \S|page \d|end of|\(?\d+ (?:rows|records|students)|(?:\S+ ){7}|\S.* .*: \S)/i;
+  /^(?:#\D|```|\* |(?:notes?|source)\b ?:|(?:report )?(?:generated|exported|printed|created):? \S|page \d|end of|\(?\d+ (?:rows|records|students)|(?:\S+ ){7}|\S.* .*: \S)/i;
 /** A quick first test: a row whose id and first cell fail it is a student's. */
-export const UNUSUAL = new RegExp(`^(?:[\\s#*]|(?:${SUMMARY}|${KEY_ROW_WORDS}|${DOUBTFUL})(?![\\p{L}\\d]))`, 'iu');
+export const UNUSUAL = new RegExp(
+  `^(?:[\\s#*]|(?:${SUMMARY}|${KEY_ROW_WORDS}|${DOUBTFUL})(?![\\p{L}\\d]))|^-|%|scor|correct|averag|result`,
+  'iu',
+);
 
 /** A version that may be taken for the test as it is written. */
 export const FIRST_VERSION = anyOf('(?:(?:version|form|key) ?)?(?:a|0*1)|primary|default|master');

@@ -143,6 +143,53 @@ const LAYOUTS: Record<string, string> = {
       ]),
     ],
   ),
+  'keys in the headers': wide(['id', ...each((j) => `Q${j + 1} (${KEY[j]})`)], (s) => [s.id, ...s.letters]),
+  'a key called "Answer"': wide(['id', ...each((j) => [`Answer ${j + 1}`, `Q${j + 1}`])], (s) => [
+    s.id,
+    ...each((j) => [KEY[j], s.letters[j]]),
+  ]),
+  'worths after the stems': wide(['id', ...STEMS.map((stem) => `${stem} (1 point)`)], (s) => [s.id, ...s.texts]),
+  'shares under an unknown word': `${plain}\nClass Scoring,33%,67%,67%,33%\nReport Generated: Monday`,
+  'a code fence': `\`\`\`csv\n${plain}\n\`\`\`\n`,
+  'the id as a numbered question': csv([
+    ['ResponseId', 'Q1', 'Q2', 'Q3', 'Q4', 'Q5'],
+    ['Response ID', 'What is your student ID?', ...STEMS],
+    ...rows((s, i) => [`R_${i}`, s.id, ...s.texts]),
+  ]),
+  'long, with the options listed': long(
+    [
+      'Question Number',
+      'Question',
+      'Answer 1',
+      'Answer 2',
+      'Answer 3',
+      'Answer 4',
+      'Correct Answers',
+      'Player',
+      'Answer',
+      'Correct / Incorrect',
+      'Answer Time (seconds)',
+    ],
+    (s, j) => [
+      `${j + 1} Quiz`,
+      STEMS[j],
+      ...TEXTS[j],
+      TEXTS[j][j],
+      s.id,
+      s.texts[j],
+      s.scores[j] ? 'Correct' : 'Incorrect',
+      3,
+    ],
+  ),
+  'items down, with facts about them': csv([
+    ['#', 'Question', 'Type', 'Accuracy', 'Points', ...students.map((s) => s.id)],
+    ...KEY.map((_, j) => [j + 1, STEMS[j], 'Multiple choice', '67%', 1, ...students.map((s) => s.texts[j])]),
+  ]),
+  'a Markdown table': plain.replaceAll(',', ' | ').replaceAll(/^|$/gm, '|').replace('\n', '\n|---|---|---|---|---|\n'),
+  'a key with an id of zeros': wide(['id', 'name', ...IDS], (s) => [s.id, s.name, ...s.letters]).replace(
+    '\n',
+    '\n000,KEY,A,B,C,D\n',
+  ),
   'spare empty questions': wide(['id', ...[1, 2, 3, 4, 5, 6].map((n) => `Stu${n}`)], (s) => [
     s.id,
     ...s.letters,
@@ -380,6 +427,7 @@ describe('columns', () => {
       /No header matches.*`answers 2 header 1`|`header 1 answers 2`/,
       'header 1 answers 2',
     ],
+    ["another test's ids", 'id,G1,G2,G3,G4\n1,A,B,C,D', /No column matches an item.*`match numbers`/, 'match numbers'],
     ['a letter too many', '1AABCD\n', /`answers 2-5`.*`answers 3-6`/, 'id 1 answers 3-6'],
     [
       'two answers in a long row',
@@ -412,6 +460,9 @@ describe('columns', () => {
     [`${plain}\n400,A,B,C,"D`, /5: A quote opens/],
     ['id,answers\n1,ABCD\n2,BBCA\n3,ABD', /4:2: "ABD" is not 4 answers long/],
     ['007ABCD\n112BB A\n358DACC\n401ABCD\n502ABCD\n611AB\n712ABC \n', /6: This line has 5 characters/],
+    ['057 1294\n058 2239', /1:7: "9".*`missing 9`/],
+    ['id,Set,Q1,Q2,Q3,Q4\n1,A,A,B,C,D\n2,B,A,B,C,D', /versions "A" and "B"/],
+    ['101ABCD\n102AACD\n103DD', /3: This line has 5 characters/],
     ['007ABCD\n112BBXA\n358DACC\n401ABCD\n502ABCD\n', /2:6: "X"/],
   ])('refuses %j', (text, message) => expect(refusal(quiz(), text)).toMatch(message));
 
@@ -422,6 +473,15 @@ describe('columns', () => {
     expect(refusal(NUMBERED, LAYOUTS["questions in an order of each student's own"])).toMatch(
       /not the same question for every student/,
     ));
+
+  it("keeps a scanner's first student, whose line is only an id", () =>
+    expect(read(quiz(), '101\n102AACD\n103AACB')).toEqual(['101 ----', '102 AACD', '103 AACB']));
+
+  it('reads strings after ids of any length', () =>
+    expect(read(quiz(), 'Ada Lind ABCD\nBo BB-A')).toEqual(['Ada Lind ABCD', 'Bo BB-A']));
+
+  it('keeps a student whose answers are the same as the header', () =>
+    expect(read(quiz(), '1,2,3,4\n1,2,3,4')).toEqual(['1 ABCD']));
 
   it('reads the characters that a link names', () => {
     const { rows, groups } = code(quiz(), ['99007X1234\n99112Y22 1', 'id 3-5 group 6 answers 7-10']);
