@@ -59,8 +59,8 @@ test('repair changes the file only with --write, which leaves it complete and wi
     ],
   });
   expect(read()).toBe(TEST);
-  expect(qmc(folder, 'repair', 't.qmc', '--write').stderr).toContain('do not fit the new coding of Q1');
-  expect(read().startsWith(TEST.slice(0, TEST.indexOf('  B -')))).toBe(true);
+  expect(qmc(folder, 'repair', 't.qmc', '--write').stderr).toContain('turns their lines into comments');
+  expect(read()).toContain(`\uFEFF# Given before the repair: ${TEST.slice(1, TEST.indexOf('  B -'))}`);
   expect(read()).not.toMatch(/[^\r]\n/);
   expect(qmc(folder, 'check', 't.qmc', '--strict').status).toBe(0);
   const repaired = read();

@@ -16,6 +16,14 @@ const newItemEdits = (analysis: Analysis, item: Item, write: string, options: [s
     ...options.map(([label, brief]) => `TODO As option ${label}, write ${brief}.`),
   ]);
 
+/** Old answers to a rewritten option would be misread without a sign, and old files have no column for a new item. */
+const unlinkings = ({ links, text }: Analysis): TextEdit[] =>
+  links.map(({ start, end }) => ({
+    start,
+    end,
+    text: `# Given before the repair: ${text.slice(start, end).replaceAll('\n', '\n# ')}`,
+  }));
+
 /** Any of the steps may be left out. One that codes an option of an item that is not added is left out with it. */
 export function repairEdits(analysis: Analysis, steps: readonly RepairStep[]): TextEdit[] {
   const codingsOf = (id: string): RepairStep[] => steps.filter(({ kind, item }) => kind === 'code' && item === id);
@@ -41,7 +49,8 @@ export function repairEdits(analysis: Analysis, steps: readonly RepairStep[]): T
       const options = codingsOf(id).map((step): [string, string] => [step.option!, step.write]);
       return newItemEdits(analysis, withCodings(draftItem(typical, id, fromBits(vector))), write, options);
     });
-  return [...recodings, ...additions];
+  const changes = [...recodings, ...additions];
+  return changes.length ? [...changes, ...unlinkings(analysis)] : [];
 }
 
 export function nextItemEdits(analysis: Analysis, { vector, write, distractors }: NextItem): TextEdit[] {

@@ -34,7 +34,7 @@ export interface Repair {
   /** None when the test is complete already. */
   steps: RepairStep[];
   warnings: string[];
-  /** The test after every step. */
+  /** The test after every step, without the links to responses that no longer fit it. */
   repaired: Test;
 }
 
@@ -72,7 +72,7 @@ export function repair(test: Test): Repair {
     distinct,
     steps,
     warnings: repairWarnings(test, steps),
-    repaired: { ...test, items },
+    repaired: { ...test, items, links: steps.length ? [] : test.links },
   };
 }
 
@@ -87,8 +87,8 @@ export function repairWarnings({ items, links, forms }: Test, steps: readonly Re
     filled.length &&
       `Give ${ids(filled)} one more plain wrong answer: mc-npc learns little from an item with every option coded.`,
     links.length &&
-      changed.length &&
-      `Responses collected before the rewriting do not fit the new coding of ${ids(changed)}.`,
+      steps.length &&
+      'The linked responses were given to the test as it was, so the repair turns their lines into comments.',
     forms.length && added.length && `Add ${listed(added)} to the printed forms.`,
   ].filter((warning) => typeof warning === 'string');
 }
