@@ -148,7 +148,9 @@ describe('workbooks', () => {
   it('are refused when cut short, protected, something else, or larger than they seem', async () => {
     const whole = await workbook({ S: a });
     const declaring = (size: number) => {
-      const bytes = Buffer.from(zipSync({ 'xl/big.xml': new Uint8Array(3_000_000) }));
+      const bytes = Buffer.from(
+        zipSync({ 'xl/big.xml': Uint8Array.from({ length: 1_000_000 }, (_, at) => Math.sin(at) * 1e9) }),
+      );
       bytes.writeUInt32LE(size, bytes.indexOf('PK\x01\x02') + 24);
       return bytes;
     };
@@ -156,7 +158,7 @@ describe('workbooks', () => {
       [whole.subarray(0, whole.length - 200), /damaged, cut short/],
       [Buffer.from('d0cf11e0a1b11ae1', 'hex'), /password/],
       [zipSync({ 'a.txt': strToU8('hello') }), /not an \.xlsx workbook/],
-      [declaring(2 ** 31), /expands past the limit/],
+      [declaring(600_000_000), /expands past the limit/],
       [declaring(10), /expands past the size that it declares/],
       [handmade('<row r="1048576"><c r="XFD1048576"><v>1</v></c></row>'), /span more than the limit/],
       [new Uint8Array(), /is empty/],

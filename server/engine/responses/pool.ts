@@ -4,11 +4,11 @@ import type { Link } from '../qmatrix/link.js';
 import { counted, listed } from '../wording.js';
 import type { Account } from './account.js';
 import { ABSENT, sharedBytes, type Responses } from './coded.js';
-import { refuseSize } from './collect.js';
+import { refuseSize } from './rows/collect.js';
 import { nameOf } from './job.js';
 import { Mismatch, undecided, type Way } from './refusal.js';
 import { shown } from './spelling.js';
-import { IdIndex } from './id-index.js';
+import { IdIndex } from './rows/id-index.js';
 
 /** One file, coded. */
 export interface Part {

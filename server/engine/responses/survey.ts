@@ -2,16 +2,16 @@
 import { InputError } from '../errors.js';
 import { testOf, type Item } from '../qmatrix/test.js';
 import { listed } from '../wording.js';
-import { countedEntries } from './attempts.js';
-import { collect } from './collect-long.js';
-import { layoutOf } from './find-layout.js';
-import { headOf } from './layout.js';
+import { countedEntries } from './rows/attempts.js';
+import { collect } from './rows/collect-long.js';
+import { layoutOf } from './layout/find-layout.js';
+import { headOf } from './layout/layout.js';
 import { filled, jobOf } from './job.js';
-import { LETTERS } from './options.js';
+import { LETTERS } from './coding/options.js';
 import { Mismatch } from './refusal.js';
 import { shown, unguarded } from './spelling.js';
 import type { Table } from './table.js';
-import { placer } from './versions.js';
+import { placer } from './coding/versions.js';
 
 export interface Survey {
   students: number;

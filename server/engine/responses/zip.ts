@@ -20,7 +20,7 @@ function declaredIn(bytes: Uint8Array, wanted: (name: string) => boolean, limit:
   unzipSync(bytes, {
     filter({ name, originalSize }) {
       if (wanted(name)) total += sizes.set(name, originalSize).get(name)!;
-      if (++entries > MOST_ENTRIES || total > limit || originalSize < 0) throw new TooLarge(limit);
+      if (++entries > MOST_ENTRIES || total > limit) throw new TooLarge(limit);
       return false;
     },
   });

@@ -61,6 +61,13 @@ describe('forms', () => {
     ['a first version that nothing vouches for', quiz() + FORM_B, VERSIONS, 'forms Version', /no form "A"/],
     ['a second version alone', quiz(), 'id,Version,Stu1,Stu2,Stu3,Stu4\n2,B,A,A,A,C', '', /no form "B"/],
     ['another version than the link says', FORMS, VERSIONS, 'form A', /everybody sat form A.*`forms Version`/],
+    [
+      'another letter than the link says',
+      FORMS,
+      'id,Version,1,2,3,4\ns,C,A,A,A,A',
+      'form A',
+      /sat form A, but "Version" has "C"/,
+    ],
     ['a student with no version', FORMS, `${VERSIONS}\n3,,A,A,A,A`, '', /4:2: This student has no version/],
     [
       'a key that contradicts the stars',

@@ -483,6 +483,13 @@ describe('columns', () => {
   it('keeps a student whose answers are the same as the header', () =>
     expect(read(quiz(), '1,2,3,4\n1,2,3,4')).toEqual(['1 ABCD']));
 
+  it('asks which way a table runs when both its sides are numbered', () => {
+    const text = 'Question,1,2,3,4\n1,A,B,C,D\n2,A,A,A,A\n3,A,A,A,A\n4,A,A,A,A';
+    expect(refusal(quiz(), text)).toMatch(/`items Question`.*`id Question`/);
+    expect(read(quiz(), [text, 'items Question'])[1]).toBe('2 BAAA');
+    expect(read(quiz(), [text, 'id Question'])[0]).toBe('1 ABCD');
+  });
+
   it('reads the characters that a link names', () => {
     const { rows, groups } = code(quiz(), ['99007X1234\n99112Y22 1', 'id 3-5 group 6 answers 7-10']);
     expect([rows, groups]).toEqual([CLASS.slice(0, 2), ['X', 'Y']]);

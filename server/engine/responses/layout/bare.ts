@@ -1,7 +1,7 @@
 // Answers known only by where they stand, in a table with no header or in a scanner's lines.
-import { labelsOf } from '../qmatrix/test.js';
-import { counted } from '../wording.js';
-import { columnsNamed, filled, mostly, noNotes, printedLength, type Job } from './job.js';
+import { labelsOf } from '../../qmatrix/test.js';
+import { counted } from '../../wording.js';
+import { columnsNamed, filled, mostly, noNotes, printedLength, type Job } from '../job.js';
 import {
   bareFrame,
   bodyOf,
@@ -13,11 +13,11 @@ import {
   type Question,
   type Roles,
 } from './layout.js';
-import { undecided } from './refusal.js';
+import { undecided } from '../refusal.js';
 import { rolesOf } from './roles.js';
-import { numberOf, shown } from './spelling.js';
-import { isBlank, type Table } from './table.js';
-import { DOUBLE_MARK } from './vocabulary.js';
+import { numberOf, shown } from '../spelling.js';
+import { isBlank, type Table } from '../table.js';
+import { DOUBLE_MARK } from '../vocabulary.js';
 
 const MOST_TITLES = 5;
 
@@ -63,7 +63,12 @@ function windowsIn(job: Job, rows: Head, taken: ReadonlySet<number>): { windows:
   const near = new Map<number, number[]>();
   for (const alphabet of alphabets) {
     const gapped = stretchesOf(kinds, [...alphabet, 'marks'], ['blank']);
-    const packed = gapped.map((stretch) => stretch.filter((column) => kinds[column] !== 'blank'));
+    // Answers may be set apart singly, or in fives or tens.
+    const signsOf = (stretch: number[]): string =>
+      stretch.map((column) => (kinds[column] === 'blank' ? ' ' : 'x')).join('');
+    const packed = gapped
+      .filter((stretch) => /^(?:(?:x +)+x|(?:x{5} +)+x{1,5}|(?:x{10} +)+x{1,10})$/.test(signsOf(stretch)))
+      .map((stretch) => stretch.filter((column) => kinds[column] !== 'blank'));
     for (const stretches of [stretchesOf(kinds, [...alphabet, 'marks'], []), gapped, packed]) {
       const windows = stretches.filter((stretch) => stretch.length === length);
       if (windows.length) return { windows, sure: windows.length === 1 };

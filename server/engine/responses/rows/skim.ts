@@ -1,8 +1,8 @@
 // The quick way through a large wide file. Most of a parser's time goes into making a string of every cell, so the
 // plain rows of ordinary students go straight from text to tokens. Any other row is left to the parser.
-import type { Layout } from './layout.js';
+import type { Layout } from '../layout/layout.js';
 import type { Roster } from './roster.js';
-import type { Skimmer } from './table.js';
+import type { Skimmer } from '../table.js';
 import type { Tokens } from './tokens.js';
 
 const NEWLINE = 10;

@@ -1,19 +1,19 @@
 // The pass over a file whose rows name their questions.
-import { LIMITS } from '../limits.js';
-import type { Item } from '../qmatrix/test.js';
-import { figure } from '../wording.js';
+import { LIMITS } from '../../limits.js';
+import type { Item } from '../../qmatrix/test.js';
+import { figure } from '../../wording.js';
 import { attemptChooser } from './attempts.js';
 import { collectWide, refuseSize, type Collected, type Slot } from './collect.js';
-import { noNotes, noteSkipped, type Job } from './job.js';
-import type { Layout, Pair } from './layout.js';
-import { questionsOf } from './questions.js';
-import { Mismatch } from './refusal.js';
+import { noNotes, noteSkipped, type Job } from '../job.js';
+import type { Layout, Pair } from '../layout/layout.js';
+import { questionsOf } from '../layout/questions.js';
+import { Mismatch } from '../refusal.js';
 import { Roster } from './roster.js';
-import { fold, shown } from './spelling.js';
-import { detached, isBlank } from './table.js';
+import { fold, shown } from '../spelling.js';
+import { detached, isBlank } from '../table.js';
 import { IdIndex } from './id-index.js';
 import { Tokens, UNSET } from './tokens.js';
-import { ORDER_HEADERS, squashed, UNTICKED } from './vocabulary.js';
+import { ORDER_HEADERS, squashed, UNTICKED } from '../vocabulary.js';
 
 /** The answers to one question. */
 interface Thread {

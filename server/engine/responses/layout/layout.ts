@@ -1,9 +1,9 @@
-import type { Problem } from '../errors.js';
-import type { Item } from '../qmatrix/test.js';
-import type { Account } from './account.js';
-import { columnsNamed, givenColumns, type Job, type Notes } from './job.js';
+import type { Problem } from '../../errors.js';
+import type { Item } from '../../qmatrix/test.js';
+import type { Account } from '../account.js';
+import { columnsNamed, givenColumns, type Job, type Notes } from '../job.js';
 import type { Reference } from './references.js';
-import { isBlank, rowsOf, type Skimmer, type Table } from './table.js';
+import { isBlank, rowsOf, type Skimmer, type Table } from '../table.js';
 
 /** The first rows of a table, from which its layout is told. */
 export type Head = readonly string[][];

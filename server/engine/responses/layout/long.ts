@@ -1,11 +1,11 @@
 // A column that names the questions: a row for each answer, or a row for each item and a column for each student.
-import { LIMITS } from '../limits.js';
-import { columnNamed, filled, mostly, nameOf, noNotes, type Job } from './job.js';
+import { LIMITS } from '../../limits.js';
+import { columnNamed, filled, mostly, nameOf, noNotes, type Job } from '../job.js';
 import { bareFrame, columnsOf, freeColumns, plainFrame, type Columns, type Head, type Layout } from './layout.js';
-import { undecided } from './refusal.js';
+import { undecided } from '../refusal.js';
 import { rolesOf } from './roles.js';
-import { fold, numberOf, shown, wordsOf } from './spelling.js';
-import { isBlank, rowsOf, tableOf, type Table } from './table.js';
+import { fold, numberOf, shown, wordsOf } from '../spelling.js';
+import { isBlank, rowsOf, tableOf, type Table } from '../table.js';
 import {
   aspectOf,
   isIdHeader,
@@ -16,7 +16,7 @@ import {
   TICKED,
   UNTICKED,
   type Aspect,
-} from './vocabulary.js';
+} from '../vocabulary.js';
 
 function itemColumn(job: Job, columns: Columns): number | undefined {
   const { headers, references, sample } = columns;
@@ -144,7 +144,7 @@ export function turnedTable(
 ): { turned: Table; others: string[] } | undefined {
   const frame = plainFrame(head, index);
   const { headers } = frame;
-  if (namesOneAnswer(headers) || job.link.items !== undefined || job.link.id !== undefined) return undefined;
+  if (namesOneAnswer(headers) || job.link.answers !== undefined || job.link.id !== undefined) return undefined;
   const columns = columnsOf(job, frame);
   const item = itemColumn(job, columns);
   if (item === undefined || headers.slice(0, item).some(isIdHeader)) return undefined;

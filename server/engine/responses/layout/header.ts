@@ -1,10 +1,10 @@
 // Finding the header of a wide table, and making it whole from the rows around it.
-import { filled, mostly, type Job } from './job.js';
+import { filled, mostly, type Job } from '../job.js';
 import { bodyOf, type Frame, type Head } from './layout.js';
 import type { Reference } from './references.js';
-import { groupBy, numberOf, wordsOf } from './spelling.js';
-import { isBlank } from './table.js';
-import { aspectOf, isIdHeader, KEY_ROW, NAME_HEADER, squashed } from './vocabulary.js';
+import { groupBy, numberOf, wordsOf } from '../spelling.js';
+import { isBlank } from '../table.js';
+import { aspectOf, isIdHeader, KEY_ROW, NAME_HEADER, squashed } from '../vocabulary.js';
 
 export const sizeOfRow = (row: readonly string[]): number => row.filter((cell) => !isBlank(cell)).length;
 
@@ -14,15 +14,15 @@ export function likelyHeader(head: Head): string[] {
   return (head.find((row) => sizeOfRow(row) > most / 2) ?? []).map((cell) => cell.trim());
 }
 
-/** Bare numbers are more often a student's answers, unless they are in order, or all ids, and only titles came before. */
+/** Bare numbers are more often a student's answers, unless they count up or down, or all ids, and only titles came before. */
 function numbersAreHeaders(job: Job, head: Head, index: number): boolean {
   const [numbers, words] = [true, false].map((numeric) =>
     head[index].filter((cell) => (numberOf(cell) !== undefined) === numeric),
   );
-  const steps = new Set(numbers.slice(1).map((cell, at) => Math.sign(numberOf(cell)! - numberOf(numbers[at])!)));
+  const steps = new Set(numbers.slice(1).map((cell, at) => numberOf(cell)! - numberOf(numbers[at])!));
   const ids = new Set(numbers).size === numbers.length && numbers.every((cell) => job.refer(cell)?.by);
   return (
-    (ids || (steps.size < 2 && !steps.has(0))) &&
+    (ids || [1, -1].some((step) => [...steps].every((other) => other === step))) &&
     !words.some((cell) => /^\D{0,8}\d+$/.test(cell) && !job.refer(cell)?.by) &&
     head
       .slice(0, index)

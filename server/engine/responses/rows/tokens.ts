@@ -1,4 +1,4 @@
-import { detached } from './table.js';
+import { detached } from '../table.js';
 
 /** No row gave this student a value. */
 export const UNSET = 0;

@@ -1,15 +1,15 @@
 // What each column's values mean: every one is an option or a blank, and the file's own key agrees with the stars.
-import { labelsOf } from '../qmatrix/test.js';
-import { listed } from '../wording.js';
-import type { Collected, Slot } from './collect.js';
-import { filled, nameOf, type Job } from './job.js';
-import type { Layout } from './layout.js';
+import { labelsOf } from '../../qmatrix/test.js';
+import { listed } from '../../wording.js';
+import type { Collected, Slot } from '../rows/collect.js';
+import { filled, nameOf, type Job } from '../job.js';
+import type { Layout } from '../layout/layout.js';
 import { marksIn } from './options.js';
 import { readingsOf } from './readings.js';
-import { Mismatch, undecided, type Place, type Way } from './refusal.js';
-import { numberInId, shown } from './spelling.js';
+import { Mismatch, undecided, type Place, type Way } from '../refusal.js';
+import { numberInId, shown } from '../spelling.js';
 import { BY_LETTER, BY_NUMBER, LABELS, TEXTS, Trials, type Reading, type Strand } from './strands.js';
-import { countsOf, OVERFLOW } from './tokens.js';
+import { countsOf, OVERFLOW } from '../rows/tokens.js';
 import { formHint, formWays, placer, type Sitting } from './versions.js';
 
 export interface Source {

@@ -1,12 +1,12 @@
 // Says what was made of a file.
-import { counted, listed } from '../wording.js';
-import type { Account } from './account.js';
-import type { Slot } from './collect.js';
+import { counted, listed } from '../../wording.js';
+import type { Account } from '../account.js';
+import type { Slot } from '../rows/collect.js';
 import type { Coded } from './encode.js';
 import type { Interpretation, Source } from './interpret.js';
-import { columnsNamed } from './job.js';
+import { columnsNamed } from '../job.js';
 import type { Reading } from './strands.js';
-import { groupBy, shown } from './spelling.js';
+import { groupBy, shown } from '../spelling.js';
 
 const MATCHES: Record<Slot['by'], string> = {
   id: 'by id',

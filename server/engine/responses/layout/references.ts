@@ -1,7 +1,7 @@
 // What one header says about a question.
-import type { Item } from '../qmatrix/test.js';
-import { gist, groupBy, tidy, unguarded, wordsOf } from './spelling.js';
-import { aspectOf, type Aspect } from './vocabulary.js';
+import type { Item } from '../../qmatrix/test.js';
+import { gist, groupBy, tidy, unguarded, wordsOf } from '../spelling.js';
+import { aspectOf, type Aspect } from '../vocabulary.js';
 
 export interface Reference {
   aspect: Aspect;

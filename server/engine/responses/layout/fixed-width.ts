@@ -1,10 +1,10 @@
 // A scanner's lines: no separators, and a character for each answer.
-import { counted } from '../wording.js';
+import { counted } from '../../wording.js';
 import { bareRoles, findWindow, inOrder, range } from './bare.js';
-import { noNotes, printedLength, type Job, type Notes } from './job.js';
+import { noNotes, printedLength, type Job, type Notes } from '../job.js';
 import { bodyOf, headOf, recut, type Head, type Layout } from './layout.js';
-import { Mismatch } from './refusal.js';
-import type { Table } from './table.js';
+import { Mismatch } from '../refusal.js';
+import type { Table } from '../table.js';
 
 /** Characters from `start` up to `end`, counted from 0. Its name, such as `1-5`, serves as its header. */
 interface Field {

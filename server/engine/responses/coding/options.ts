@@ -1,8 +1,8 @@
 // How one cell names one option.
-import { labelsOf, type Item } from '../qmatrix/test.js';
-import { typedAsDate } from './dates.js';
-import { fold, gist, isSameValue, numberOf, tidy, unguarded } from './spelling.js';
-import { DOUBLE_MARK, isNoAnswer } from './vocabulary.js';
+import { labelsOf, type Item } from '../../qmatrix/test.js';
+import { typedAsDate } from '../dates.js';
+import { fold, gist, isSameValue, numberOf, tidy, unguarded } from '../spelling.js';
+import { DOUBLE_MARK, isNoAnswer } from '../vocabulary.js';
 
 /** The options that a value could name, by index. It names one only when there is just one. */
 export type Lookup = (value: string) => number[];

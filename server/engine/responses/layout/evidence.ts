@@ -1,11 +1,11 @@
 // Telling columns of answers from scores and keys by what they hold, since their headers may not say.
-import type { Item } from '../qmatrix/test.js';
-import { filled, mostly, type Job } from './job.js';
+import type { Item } from '../../qmatrix/test.js';
+import { filled, mostly, type Job } from '../job.js';
 import type { Columns } from './layout.js';
-import { lookupsOf } from './options.js';
+import { lookupsOf } from '../coding/options.js';
 import type { Reference } from './references.js';
-import { numberOf } from './spelling.js';
-import { RIGHT_OR_WRONG, type Aspect } from './vocabulary.js';
+import { numberOf } from '../spelling.js';
+import { RIGHT_OR_WRONG, type Aspect } from '../vocabulary.js';
 
 /** A column whose header refers to a question. */
 export interface Candidate extends Reference {

@@ -1,10 +1,10 @@
 // The one pass over a file's rows, which keeps a byte for each answer.
-import { InputError } from '../errors.js';
-import { LIMITS } from '../limits.js';
-import { analysedItems } from '../qmatrix/test.js';
-import { counted, figure } from '../wording.js';
-import type { Job } from './job.js';
-import type { Layout, Question } from './layout.js';
+import { InputError } from '../../errors.js';
+import { LIMITS } from '../../limits.js';
+import { analysedItems } from '../../qmatrix/test.js';
+import { counted, figure } from '../../wording.js';
+import type { Job } from '../job.js';
+import type { Layout, Question } from '../layout/layout.js';
 import { Roster } from './roster.js';
 import { skimmerOf } from './skim.js';
 import { Tokens } from './tokens.js';

@@ -1,17 +1,17 @@
 // Tries the layouts in turn, those that rest on names before those that rest on positions.
-import { InputError } from '../errors.js';
-import { figure, listed } from '../wording.js';
+import { InputError } from '../../errors.js';
+import { figure, listed } from '../../wording.js';
 import { headerlessLayout } from './bare.js';
 import { fixedWidthLayout } from './fixed-width.js';
 import { likelyHeader, questionsNamedBy, sizeOfRow } from './header.js';
-import { columnsNamed, printedLength, type Job } from './job.js';
+import { columnsNamed, printedLength, type Job } from '../job.js';
 import { bodyOf, headOf, recut, type Head, type Layout } from './layout.js';
 import { longLayout, namesOneAnswer, turnedTable } from './long.js';
-import { Mismatch } from './refusal.js';
-import { numberOf, shown } from './spelling.js';
+import { Mismatch, undecided } from '../refusal.js';
+import { numberOf, shown } from '../spelling.js';
 import { stringLayout } from './strings.js';
-import { isBlank, type Table } from './table.js';
-import { ITEM_HEADER, squashed } from './vocabulary.js';
+import { isBlank, type Table } from '../table.js';
+import { ITEM_HEADER, squashed } from '../vocabulary.js';
 import { wideLayout } from './wide.js';
 
 const HEADER_WITHIN = 50;
@@ -74,6 +74,31 @@ function turnedLayout(job: Job, table: Table, head: Head, index: number): Layout
   return layout && { ...layout, locate: (problem) => ({ ...problem, line: problem.column, column: problem.line }) };
 }
 
+/** Numbers across the top may be the students', if the items run down the side. */
+function isTurned(job: Job, head: Head, index: number): boolean {
+  const { test, link, refer, numbers } = job;
+  const [corner, ...top] = head[index];
+  if (link.id !== undefined || top.some((cell) => refer(cell)?.by && numberOf(cell) === undefined)) return false;
+  const side = bodyOf(head, index + 1).map(([cell]) => cell);
+  if (side.slice(0, 2).every((cell) => numberOf(cell) === undefined && refer(cell)?.by)) return true;
+  const numbered = side.length === test.items.length && side.every((cell) => numbers.has(numberOf(cell)));
+  if (
+    !numbered ||
+    !ITEM_HEADER.test(squashed(corner)) ||
+    top.some((cell) => /^\D+\d+$/.test(cell) && refer(cell)?.aspect !== 'unknown')
+  )
+    return false;
+  if (top.length !== side.length || top.some((cell) => numberOf(cell) === undefined)) return true;
+  throw undecided({ line: index + 1, message: 'Both the rows and the columns are numbered as the items are.' }, [
+    { description: 'A row is an item', clauses: { items: corner } },
+    { description: 'A row is a student', clauses: { id: corner } },
+  ]);
+}
+
+/** "Answer 1" and "Answer 2" list the options, where there is a "Question" and an "Answer" too. */
+const listsOptions = (header: readonly string[]): boolean =>
+  namesOneAnswer(header) && header.some((cell) => ITEM_HEADER.test(squashed(cell)));
+
 function delimitedLayout(job: Job, table: Table, head: Head): Layout | undefined {
   const { header, items, answers, column } = job.link;
   const rows = headerRows(job, head);
@@ -82,22 +107,15 @@ function delimitedLayout(job: Job, table: Table, head: Head): Layout | undefined
   const full = rows.filter((index) => 2 * sizeOfRow(head[index]) > width).slice(0, 4);
   const named = full.filter((index) => hasNamed(job, [head[index]]));
   const earlier = (named.length ? named : full).filter((index) => index < (wide[0] ?? Infinity));
-  // Numbers across the top may be the students', if the items' names run down the side.
-  const namesBelow = (index: number): boolean =>
-    head.slice(index + 1, index + 3).every(([cell = '']) => numberOf(cell) === undefined && job.refer(cell)?.by);
-  const numbersAcross = (index: number): boolean =>
-    head[index].slice(1).every((cell) => !job.refer(cell)?.by || numberOf(cell));
-  // "Answer 1" and "Answer 2" list the options, if there is a "Question" and an "Answer" too.
-  const listsOptions = (index: number): boolean =>
-    namesOneAnswer(head[index]) && head[index].some((cell) => ITEM_HEADER.test(squashed(cell)));
-  const underWide = (index: number): Layout | undefined =>
-    (namesBelow(index) && numbersAcross(index) ? turnedLayout(job, table, head, index) : undefined) ??
-    (listsOptions(index) ? longLayout(job, table, head, index) : undefined) ??
-    wideLayout(job, table, head, index);
+  // A header that names one item or none will do, if the link says where the answers are.
   const told = column !== undefined || (answers !== undefined && (header !== undefined || !/^\d+$/.test(answers)));
   const lone = full
     .slice(0, 1)
     .filter((index) => told || head[index].some((cell) => /\D/.test(cell) && job.refer(cell)?.by));
+  const underWide = (index: number): Layout | undefined =>
+    (isTurned(job, head, index) ? turnedLayout(job, table, head, index) : undefined) ??
+    (listsOptions(head[index]) ? longLayout(job, table, head, index) : undefined) ??
+    wideLayout(job, table, head, index);
   return (
     firstOf(earlier, (index) => turnedLayout(job, table, head, index) ?? longLayout(job, table, head, index)) ??
     firstOf(wide, underWide) ??

@@ -1,7 +1,7 @@
-import type { Job } from './job.js';
-import type { Layout } from './layout.js';
+import type { Job } from '../job.js';
+import type { Layout } from '../layout/layout.js';
 import { Screen, textIn, type RowKind } from './screen.js';
-import { detached } from './table.js';
+import { detached } from '../table.js';
 import { Tokens } from './tokens.js';
 
 /** An entry for each sitting of the test, and for each row that gives the file's own key. */

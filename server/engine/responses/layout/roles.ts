@@ -1,10 +1,10 @@
 // The columns that say who a row is, which version they sat, and which attempt it was.
-import { filled, givenColumns, mostly, type Job } from './job.js';
-import { momentOf } from './dates.js';
+import { filled, givenColumns, mostly, type Job } from '../job.js';
+import { momentOf } from '../dates.js';
 import type { Columns, Roles } from './layout.js';
-import { fold, wordsOf } from './spelling.js';
-import { isBlank } from './table.js';
-import * as words from './vocabulary.js';
+import { fold, wordsOf } from '../spelling.js';
+import { isBlank } from '../table.js';
+import * as words from '../vocabulary.js';
 
 /** `taken` holds the answers and the columns that the link names. */
 export function rolesOf(job: Job, { headers, references, sample, taken }: Columns): Roles {

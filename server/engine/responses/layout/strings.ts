@@ -1,13 +1,13 @@
 // A column that holds all of a student's answers, such as ABDC.
-import { counted } from '../wording.js';
+import { counted } from '../../wording.js';
 import { bareRoles, inOrder, range } from './bare.js';
-import { columnsNamed, filled, mostly, nameOf, noNotes, printedLength, type Job } from './job.js';
+import { columnsNamed, filled, mostly, nameOf, noNotes, printedLength, type Job } from '../job.js';
 import { bareFrame, columnsOf, plainFrame, recut, type Frame, type Head, type Layout } from './layout.js';
-import { Mismatch, undecided } from './refusal.js';
+import { Mismatch, undecided } from '../refusal.js';
 import { rolesOf } from './roles.js';
-import { shown, wordsOf } from './spelling.js';
-import { isBlank, type Table } from './table.js';
-import { aspectOf, isIdHeader, SUMMARY_ROW } from './vocabulary.js';
+import { shown, wordsOf } from '../spelling.js';
+import { isBlank, type Table } from '../table.js';
+import { aspectOf, isIdHeader, SUMMARY_ROW } from '../vocabulary.js';
 
 /** Cuts a cell into its answers, a character each or separated, if they are as many as some form has. */
 function cutter(job: Job): (cell: string) => ArrayLike<string> | undefined {
@@ -51,9 +51,7 @@ export function stringLayout(job: Job, table: Table, head: Head): Layout | undef
   function isString(cell: string | undefined): boolean {
     const parts = filled(job, Array.from(cut(cell ?? '') ?? []));
     return (
-      length > 1 &&
-      mostly(parts, job.isAnswer) &&
-      parts.filter((part) => !job.isAnswer(part)).length <= Math.max(1, length / 5)
+      length > 1 && mostly(parts, job.isAnswer) && parts.filter((part) => !job.isAnswer(part)).length <= length / 4
     );
   }
   const width = head.reduce((most, row) => Math.max(most, row.length), 0);

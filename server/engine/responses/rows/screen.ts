@@ -1,11 +1,11 @@
 // Which rows are students.
-import { counted } from '../wording.js';
-import { filled, mostly, noteSkipped, type Job } from './job.js';
-import type { Layout } from './layout.js';
-import { Mismatch } from './refusal.js';
-import { fold, unguarded } from './spelling.js';
-import { detached, isBlank } from './table.js';
-import { DOUBTFUL_ROW, KEY_ROW, NO_ID, NOTE_ROW, SUMMARY_ROW, UNUSUAL } from './vocabulary.js';
+import { counted } from '../../wording.js';
+import { filled, mostly, noteSkipped, type Job } from '../job.js';
+import type { Layout } from '../layout/layout.js';
+import { Mismatch } from '../refusal.js';
+import { fold, unguarded } from '../spelling.js';
+import { detached, isBlank } from '../table.js';
+import { DOUBTFUL_ROW, KEY_ROW, NO_ID, NOTE_ROW, SUMMARY_ROW, UNUSUAL } from '../vocabulary.js';
 
 /** A `hollow` row is bare separators in a file without ids: a student who answered nothing, unless it ends the file. */
 export type RowKind = 'student' | 'key' | 'hollow';
@@ -89,7 +89,10 @@ export class Screen {
     const reason = this.reasonToSkip(row);
     const separators = row.length > 1 && row.length === headers.length && table.sheet === undefined;
     if (reason === 'empty' && separators && !roles.ids.length) return 'hollow';
-    if (reason) return void noteSkipped(notes, reason, line);
+    if (reason) {
+      noteSkipped(notes, reason, line);
+      return undefined;
+    }
     this.refuseRagged(row, line);
     while (row.length < headers.length) row.push('');
     return this.isLabelled(row, KEY_ROW) ? 'key' : 'student';
@@ -114,7 +117,8 @@ export class Screen {
       if (values.some((value) => /\p{L}/u.test(value)))
         notes.notices.push(`Row ${line} looks like answers, but stands above the header and was left out.`);
     }
-    return void noteSkipped(notes, headerLine && line > headerLine ? 'part of the header' : 'above the table', line);
+    noteSkipped(notes, headerLine && line > headerLine ? 'part of the header' : 'above the table', line);
+    return undefined;
   }
 
   /** Whether the id says so, or any cell of a row without one. Beside an id it takes more than a surname such as Key. */

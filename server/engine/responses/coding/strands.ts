@@ -1,11 +1,11 @@
 // The ways in which a column's cells may name options.
-import type { Item } from '../qmatrix/test.js';
-import type { Job } from './job.js';
+import type { Item } from '../../qmatrix/test.js';
+import type { Job } from '../job.js';
 import { codeLookup, isDoubleMark, lookupsOf, type Lookup } from './options.js';
-import type { Place, Way } from './refusal.js';
-import { isSameValue } from './spelling.js';
-import { isBlank } from './table.js';
-import { isNoAnswer } from './vocabulary.js';
+import type { Place, Way } from '../refusal.js';
+import { isSameValue } from '../spelling.js';
+import { isBlank } from '../table.js';
+import { isNoAnswer } from '../vocabulary.js';
 
 /** One column's values for the students of one version, so for one item. */
 export interface Strand {
