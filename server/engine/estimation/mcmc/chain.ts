@@ -8,14 +8,15 @@ import { Completion, drawClass } from './completion.js';
 import { helps, type Gain } from './orientation.js';
 import type { JointPrior } from './prior.js';
 import { Regression } from './regression.js';
-import { LEAST_SHARE, Sweep } from './sweep.js';
-import type { SlowLine, Tuning } from './tuning.js';
-import { advanceAlong, toLogShares, Walk } from './walk.js';
+import { slideBy, type Slide } from './slide.js';
+import { Sweep } from './sweep.js';
+import type { Tuning } from './tuning.js';
+import { Walk } from './walk.js';
 
 /** All that a chain carries from one leg to the next. */
 export interface Position {
   state: Float64Array;
-  /** For `Walk`: the sweep's moves, then the slow lines. */
+  /** For `Walk`: the sweep's moves, then the slides. */
   stretches: Float64Array;
 }
 
@@ -80,8 +81,9 @@ export class Sampler {
       this.tuned = { since: tuning.since, sweep: new Sweep(this.prior, this.regression, tuning.lines, tuning.passes) };
     const { sweep } = this.tuned;
     const random = randomStream(...keys);
-    const walk = new Walk(random, new Float64Array(sweep.moves.length + tuning.slow.length));
-    walk.stretches.set(stretches);
+    const walk = new Walk(random, new Float64Array(sweep.moves.length + tuning.slides.length));
+    // A new tuning has new slides.
+    walk.stretches.set(done === tuning.since ? stretches.subarray(0, sweep.moves.length) : stretches);
     this.here.state.set(state);
     cellsOf(this.eStep.model, state, this.here.cells);
     if (!done) this.scatter(sweep, walk);
@@ -90,7 +92,7 @@ export class Sampler {
     for (let iteration = done; iteration < done + iterations; iteration++) {
       walk.gain = adapts ? 1.5 / Math.sqrt(4 + iteration - tuning.since) : 0;
       this.drawClasses(this.here, random);
-      this.slide(tuning.slow, sweep.moves.length, walk);
+      this.trySlides(tuning.slides, sweep.moves.length, walk);
       const draw = new Float64Array(state.length + 1);
       draw.set(this.here.state);
       draw[state.length] = this.tally(random);
@@ -118,31 +120,21 @@ export class Sampler {
   }
 
   /** Metropolis on the marginal posterior. Each try costs an E-step, which draws the classes that go with it. */
-  private slide(lines: SlowLine[], firstMove: number, walk: Walk): void {
+  private trySlides(slides: Slide[], firstMove: number, walk: Walk): void {
     let density: number | undefined;
-    lines.forEach((line, l) => {
-      if (walk.random() >= line.frequency) return;
+    slides.forEach((slide, l) => {
+      if (walk.random() >= slide.frequency) return;
       const { here, there } = this;
       density ??= this.prior.logDensity(here.state);
-      this.moveAlong(line, walk.step(firstMove + l));
+      const logJacobian = slideBy(slide, walk.turn(firstMove + l), this.simplexes, here.state, there.state);
       const reached = this.prior.logDensity(there.state);
       there.logLikelihood = -Infinity;
-      if (reached > -Infinity && this.isOriented(there)) this.drawClasses(there, walk.random);
-      if (!walk.accepts(firstMove + l, reached + there.logLikelihood - density - here.logLikelihood)) return;
+      if (Number.isFinite(reached) && this.isOriented(there)) this.drawClasses(there, walk.random);
+      if (!walk.accepts(firstMove + l, logJacobian + reached + there.logLikelihood - density - here.logLikelihood))
+        return;
       density = reached;
       [this.here, this.there] = [there, here];
     });
-  }
-
-  private moveAlong(line: SlowLine, step: number): void {
-    const { state } = this.there;
-    toLogShares(this.simplexes, this.here.state, state);
-    advanceAlong(line, state, step);
-    for (const { from, size } of this.simplexes) {
-      let total = 0;
-      for (let i = from; i < from + size; i++) total += state[i] = Math.exp(state[i]);
-      for (let i = from; i < from + size; i++) state[i] = Math.max(LEAST_SHARE, state[i] / total);
-    }
   }
 
   /** Fills the point's cells too. */

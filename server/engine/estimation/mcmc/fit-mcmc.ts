@@ -25,6 +25,7 @@ import { evenly, type Kept } from './kept.js';
 import { mcmcKernel } from './kernel.js';
 import { gainsOf, helps } from './orientation.js';
 import { jointPrior, startingState } from './prior.js';
+import { withAlikeMerged } from './recode.js';
 import { meanDraw, runChains, type Run } from './run.js';
 import { checkSampling } from './settings.js';
 import { shortfallOf, verdictOn } from './verdict.js';
@@ -50,7 +51,7 @@ export function fitMcmc(test: Test, evidence: Matrix, settings: ModelSettings, c
     const gains = gainsOf(test, model).filter((gain) => helps(gain, atStart));
     const { quantities, warnings } = listedQuantities(model, values);
 
-    const setup = { test, evidence, settings, unanswered, gains };
+    const setup = { test, evidence: withAlikeMerged(model, evidence), settings, unanswered, gains };
     const workers = context.threads.open(mcmcKernel, setup);
     try {
       const run = runChains({ eStep, prior, start, quantities }, settings, workers, context);

@@ -11,7 +11,8 @@ import { evenly, Kept } from './kept.js';
 import type { Workers } from './kernel.js';
 import type { JointPrior } from './prior.js';
 import { DEFAULT_CHAINS } from './settings.js';
-import { conditionalLines, iterationCost, MOST_SLOW_LINES, slowLines, type Tuning } from './tuning.js';
+import { learnSlides } from './slow.js';
+import { conditionalLines, iterationCost, type Tuning } from './tuning.js';
 import { shortfallOf } from './verdict.js';
 
 export interface Run {
@@ -48,7 +49,7 @@ export function runChains(
   const cost = iterationCost(eStep);
   const legLength = within(LEG.nanoseconds / cost, 1, LEG.most);
   let positions = Array.from({ length: chains }, (): Position => ({ state: start, stretches: new Float64Array(0) }));
-  let tuning: Tuning = { since: 0, slow: [], ...conditionalLines(eStep, prior, start) };
+  let tuning: Tuning = { since: 0, slides: [], ...conditionalLines(eStep, prior, start) };
   let burnIn = settings.burnIn ?? (asked ? Math.min(MOST_BURN_IN, asked >> 1) : USUAL_BURN_IN);
   let done = 0;
   let standing = '';
@@ -75,12 +76,28 @@ export function runChains(
   function retune(kept: Kept): void {
     if (kept.length < SHORTEST_PILOT) return;
     const pilot = kept.chains.map((draws) => draws.slice(-Math.ceil(MOST_PILOT / chains)));
-    const slow = [...tuning.slow, ...slowLines(eStep.model, pilot, MOST_SLOW_LINES - tuning.slow.length)];
-    tuning = { since: done, slow, ...conditionalLines(eStep, prior, meanDraw(evenly(kept.chains.flat(), MOST_PILOT))) };
+    const slides = learnSlides(eStep.model, pilot, tuning.slides);
+    if ((globalThis as any).DBG)
+      console.log(
+        done,
+        slides
+          .map(
+            (s) =>
+              `${s.coordinate.indices[0]}:${s.time.toFixed(0)} f${s.frequency.toFixed(2)} n${s.byScore.indices.length}${s.byScore.deltas[0] ? 'b' : ''}`,
+          )
+          .join(' | '),
+      );
+    tuning = {
+      since: done,
+      slides,
+      ...conditionalLines(eStep, prior, meanDraw(evenly(kept.chains.flat(), MOST_PILOT))),
+    };
   }
 
-  travel(Math.floor(0.15 * burnIn));
-  retune(travel(Math.floor(0.8 * burnIn)));
+  const tunings = [Math.floor(0.85 * burnIn)];
+  while (tunings[0] > 2 * USUAL_BURN_IN) tunings.unshift(Math.floor(tunings[0] / 3));
+  travel(Math.floor(0.2 * tunings[0]));
+  for (const iteration of tunings) retune(travel(iteration));
   travel(burnIn);
 
   let kept = new Kept(chains);

@@ -1,7 +1,6 @@
-import type { SimplexBlock } from '../../models/model.js';
 import type { Random } from '../../numeric/random.js';
 
-/** A direction in the state, about one standard deviation long. On a simplex it moves the logs of the shares. */
+/** A direction in the state, or the weights of a sum over it. */
 export interface Line {
   indices: Int32Array;
   deltas: Float64Array;
@@ -10,6 +9,8 @@ export interface Line {
 /** In standard deviations, and the share of proposals that are taken at that length. */
 const BEST_STEP = 2.2;
 const BEST_ACCEPTANCE = 0.3;
+/** Lengths between these have a mean square of 1. */
+const [SHORTEST, LONGEST] = [0.5, 1.43];
 
 /** Metropolis steps that are never short, which gains half as much again as normal ones (Yang and Rodríguez 2013). */
 export class Walk {
@@ -24,7 +25,13 @@ export class Walk {
 
   step(move: number): number {
     const signed = 2 * this.random() - 1;
-    return BEST_STEP * Math.exp(this.stretches[move]) * (Math.sign(signed) * 0.5 + 0.93 * signed);
+    return BEST_STEP * Math.exp(this.stretches[move]) * (Math.sign(signed) * SHORTEST + (LONGEST - SHORTEST) * signed);
+  }
+
+  /** A step round a circle of length 1, which has no use for more than half a turn. */
+  turn(move: number): number {
+    this.stretches[move] = Math.min(0, this.stretches[move]);
+    return this.step(move) / (2 * BEST_STEP * LONGEST);
   }
 
   accepts(move: number, logRatio: number): boolean {
@@ -36,11 +43,4 @@ export class Walk {
 
 export function advanceAlong({ indices, deltas }: Line, state: Float64Array, step: number): void {
   for (let k = 0; k < indices.length; k++) state[indices[k]] += step * deltas[k];
-}
-
-/** Copies a state onto the scale that slow lines run on. */
-export function toLogShares(simplexes: SimplexBlock[], state: Float64Array, into: Float64Array): Float64Array {
-  into.set(state);
-  for (const { from, size } of simplexes) for (let i = from; i < from + size; i++) into[i] = Math.log(state[i]);
-  return into;
 }

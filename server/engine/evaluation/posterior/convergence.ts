@@ -109,7 +109,7 @@ function firstAtLeast(sorted: Float64Array, value: number): number {
   return low;
 }
 
-function quantileOf(sorted: Float64Array, share: number): number {
+export function quantileOf(sorted: Float64Array, share: number): number {
   const place = share * (sorted.length - 1);
   const [low, high] = [sorted[Math.floor(place)], sorted[Math.ceil(place)]];
   return low === high ? low : (1 - (place % 1)) * low + (place % 1) * high;
