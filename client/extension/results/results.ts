@@ -90,8 +90,9 @@ export class Results implements PanelHost {
       earlier.tab.reveal(undefined, true);
       return earlier.replace(result);
     }
-    const viewColumn =
-      panels.at(-1)?.tab.viewColumn ?? (window.activeTextEditor ? ViewColumn.Beside : ViewColumn.Active);
+    const text = window.activeTextEditor?.viewColumn;
+    const withOthers = panels.map(({ tab }) => tab.viewColumn).findLast((column) => column && column !== text);
+    const viewColumn = withOthers ?? (text ? ViewColumn.Beside : ViewColumn.Active);
     // The focus stays where it is: the writer may have gone on typing during the run.
     this.#adopt(
       window.createWebviewPanel(VIEW_TYPE, '', { viewColumn, preserveFocus: true }, { enableFindWidget: true }),

@@ -5,10 +5,13 @@ import {
   Diagnostic,
   DiagnosticSeverity,
   Disposable,
+  EventEmitter,
+  InlayHint,
   languages,
   Range,
   workspace,
   type CodeActionProvider,
+  type InlayHintsProvider,
   type TextDocument,
 } from 'vscode';
 import { InputError } from '../../../server/engine/errors.js';
@@ -33,13 +36,16 @@ interface Reviewed {
  * A review's suggestions as hints with quick fixes. They hold for the reviewed text, and for what their own fixes make
  * of it: any other edit hides them, and Undo brings them back.
  */
-export class Suggestions implements CodeActionProvider {
+export class Suggestions implements CodeActionProvider, InlayHintsProvider {
+  readonly #changed = new EventEmitter<void>();
+  readonly onDidChangeInlayHints = this.#changed.event;
   readonly #hints = languages.createDiagnosticCollection('qmc review');
   readonly #reviews = new Map<string, Reviewed>();
 
   register(): Disposable {
     return Disposable.from(
       this.#hints,
+      languages.registerInlayHintsProvider('qmc', this),
       languages.registerCodeActionsProvider('qmc', this, { providedCodeActionKinds: [CodeActionKind.QuickFix] }),
       commands.registerCommand(APPLY, (test: TextDocument, chosen: number[]) =>
         this.apply(test, chosen).catch(showFailure),
@@ -53,6 +59,7 @@ export class Suggestions implements CodeActionProvider {
   show(test: string, { suggestions, inputs }: Review): void {
     this.#reviews.set(test, { all: suggestions, open: new Map([[inputs.test.hash ?? '', [...suggestions.keys()]]]) });
     for (const document of workspace.textDocuments) this.#publish(document);
+    this.#changed.fire();
   }
 
   #hintsFor(test: TextDocument): { index: number; suggestion: Suggestion; hint: Diagnostic }[] {
@@ -78,6 +85,15 @@ export class Suggestions implements CodeActionProvider {
       this.#hints.set(
         test.uri,
         this.#hintsFor(test).map(({ hint }) => hint),
+      );
+  }
+
+  /** VS Code marks a hint with three faint dots, which are easily missed. */
+  provideInlayHints(test: TextDocument, within: Range): InlayHint[] {
+    return this.#hintsFor(test)
+      .filter(({ hint }) => within.contains(hint.range.start))
+      .map(({ suggestion, hint: { range, message } }) =>
+        Object.assign(new InlayHint(range.start, `${suggestion.kind}?`), { tooltip: message, paddingRight: true }),
       );
   }
 
