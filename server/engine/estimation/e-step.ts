@@ -28,7 +28,7 @@ const MOST_LISTED = 40_000_000;
 
 export class EStep {
   private readonly plan: Plan;
-  private session: Session<Task, Output>;
+  private readonly session: Session<Task, Output>;
   private readonly chunks: (Chunk | undefined)[];
   private readonly terms: Float64Array;
   private readonly setup: Setup;
@@ -62,9 +62,9 @@ export class EStep {
     );
   }
 
-  /** The share of the rows that a sample of at least `rows` holds. */
-  sampleShare(rows: number): number {
-    return this.chunksFor(rows) / this.plan.chunks;
+  /** The size of a sample of at least `rows` rows. */
+  sampleSize(rows: number): number {
+    return (this.evidence.examinees * this.chunksFor(rows)) / this.plan.chunks;
   }
 
   classify(cells: Float64Array): Expectation & { classification: Classification } {
@@ -79,11 +79,11 @@ export class EStep {
   }
 
   /**
-   * An exact E-step, and a cheap one for use nearby, which revisits only each row's likely classes and keeps the
-   * shares of the rest as they are here (Neal and Hinton 1998). Its log-likelihood, up to a constant, is a lower bound
-   * that touches the true one here, so what gains on it gains in truth. There is none when posteriors are diffuse.
+   * An exact E-step that notes each row's likely classes. Given exact counts, here or close by, `around` then makes a
+   * cheap E-step that revisits only those classes and keeps the shares of the rest (Neal and Hinton 1998). Up to a
+   * constant its log-likelihood is a lower bound that touches the true one. There is none when posteriors are diffuse.
    */
-  shortlist(cells: Float64Array): Expectation & { nearby?: Surface } {
+  shortlist(cells: Float64Array): Expectation & { around?: (cells: Float64Array, exact: Float64Array) => Surface } {
     const { classes } = this.plan;
     const listing = {
       least: Math.min(3e-4, 3e-3 / classes ** 0.7),
@@ -95,28 +95,27 @@ export class EStep {
     const exact = this.total(cells, outputs);
     const listed = outputs.flatMap((output) => output.listed ?? []);
     if (listed.length < outputs.length) return exact;
-    const kept = this.total(cells, listed).counts.map((count, cell) => Math.max(0, exact.counts[cell] - count));
     const shortlists = listed.map((entry) => entry.shortlist);
-    const nearby: Surface = (other) => {
-      const { counts, logLikelihood } = this.total(
-        other,
-        this.run(other, Infinity, (index) => ({ among: shortlists[index] })),
+    const revisit: Surface = (at) =>
+      this.total(
+        at,
+        this.run(at, Infinity, (index) => ({ among: shortlists[index] })),
       );
-      let bound = 0;
-      for (let cell = 0; cell < counts.length; cell++) {
-        counts[cell] += kept[cell];
-        bound += kept[cell] * Math.log(Math.max(LEAST_PROBABILITY, other[cell]));
-      }
-      return { logLikelihood: logLikelihood + bound, counts };
+    const around = (at: Float64Array, counts: Float64Array): Surface => {
+      const own = at === cells ? this.total(cells, listed) : revisit(at);
+      return withKept(
+        revisit,
+        own.counts.map((count, cell) => Math.max(0, counts[cell] - count)),
+      );
     };
-    return { ...exact, nearby };
+    return { ...exact, around };
   }
 
-  /** Each row that has an answer, in no set order, on this thread; with `rows`, those of that sample. */
-  visit(cells: Float64Array, see: (row: number, posterior: RowPosterior) => void, rows = Infinity): void {
+  /** Each row that has an answer, in no set order, on this thread. */
+  visit(cells: Float64Array, see: (row: number, posterior: RowPosterior) => void): void {
     const posterior = (this.posterior ??= new Posterior(this.plan));
     writeTerms(this.model, cells, this.terms);
-    for (let index = 0; index < this.chunksFor(rows); index++) {
+    for (let index = 0; index < this.plan.chunks; index++) {
       const chunk = (this.chunks[index] ??= chunkOf(this.plan, this.evidence, index));
       posterior.load(chunk, this.terms);
       for (let r = 0; r < chunk.rows.length; r++) {
@@ -126,10 +125,9 @@ export class EStep {
     }
   }
 
-  /** Frees the other threads. Any later work is done on this one. */
+  /** Frees the other threads. `visit` still works. */
   close(): void {
     this.session.close();
-    this.session = oneThread.open(eStepKernel, this.setup);
   }
 
   private chunksFor(rows: number): number {
@@ -156,6 +154,17 @@ export class EStep {
     }
     return { logLikelihood, counts: countsByCell(this.model, cells, byTerm) };
   }
+}
+
+function withKept(surface: Surface, kept: Float64Array): Surface {
+  return (cells) => {
+    const { counts, logLikelihood } = surface(cells);
+    let bound = 0;
+    for (let cell = 0; cell < counts.length; cell++)
+      bound += kept[cell] * Math.log(Math.max(LEAST_PROBABILITY, cells[cell]));
+    addTo(counts, kept);
+    return { logLikelihood: logLikelihood + bound, counts };
+  };
 }
 
 function addTo(sums: Float64Array, numbers: Float64Array): void {

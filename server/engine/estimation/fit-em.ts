@@ -12,8 +12,6 @@ import { findMode } from './mode.js';
 import { fitAt, type FitAt } from './model-fit.js';
 import { listedQuantities, withStandardErrors } from './standard-errors.js';
 
-export type EmFit = ModelFit & Pick<FitAt, 'estimates'>;
-
 export function unansweredItems({ examinees, items, codes }: Matrix): number[] {
   const unanswered: number[] = [];
   for (let j = 0; j < items; j++) {
@@ -27,7 +25,7 @@ export function unansweredItems({ examinees, items, codes }: Matrix): number[] {
 function completed(
   { calibration, cellCounts: _, ...fit }: FitAt,
   rest: Pick<ModelFit, 'converged' | 'iterations' | 'parameters' | 'warnings'>,
-): EmFit {
+): ModelFit {
   let saved: ModelFit['calibration'] | undefined;
   return {
     ...fit,
@@ -40,7 +38,7 @@ function completed(
 }
 
 /** `map` and `ml`, for every parametric method. */
-export function fitEm(test: Test, evidence: Matrix, settings: ModelSettings, context: Context): EmFit {
+export function fitEm(test: Test, evidence: Matrix, settings: ModelSettings, context: Context): ModelFit {
   const model = buildModel(test, settings, { unanswered: unansweredItems(evidence) });
   const eStep = new EStep(model, evidence, context.threads);
   try {
@@ -54,7 +52,7 @@ export function fitEm(test: Test, evidence: Matrix, settings: ModelSettings, con
 }
 
 /** Classifies with saved parameters. Nothing is estimated, so a student's result does not depend on the others. */
-export function scoreCalibrated(test: Test, evidence: Matrix, saved: unknown, context: Context): EmFit {
+export function scoreCalibrated(test: Test, evidence: Matrix, saved: unknown, context: Context): ModelFit {
   const calibration = checkedCalibration(test, saved);
   const model = buildModel(test, calibration);
   const values = calibratedValues(test, model, calibration);

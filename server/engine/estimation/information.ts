@@ -2,8 +2,9 @@ import { cellsOf, curvatureOf, sumOver } from '../models/blocks.js';
 import type { Model } from '../models/model.js';
 import type { Prior } from '../models/update.js';
 import { envelopeOf, type Envelope } from '../numeric/envelope.js';
-import type { EStep } from './e-step.js';
+import { EStep } from './e-step.js';
 import { addMissingInformation } from './missing-information.js';
+import { spreadRows } from './spread.js';
 
 /** Values in one dense panel: all of them, a single block, or a run of small blocks. */
 const MOST_TOGETHER = 1_000;
@@ -57,8 +58,7 @@ function completeInformation(
   return matrix;
 }
 
-export const diagonalOf = ({ rows, data }: Envelope): Float64Array =>
-  Float64Array.from(rows, (row, i) => data[row + i]);
+const diagonalOf = ({ rows, data }: Envelope): Float64Array => Float64Array.from(rows, (row, i) => data[row + i]);
 
 /** A simplex keeps its sum through a penalty this many times its own information. */
 const STIFFNESS = 1e5;
@@ -84,13 +84,15 @@ export function observedInformation(
   const { rows, data } = matrix;
   const complete = diagonalOf(matrix);
 
-  const sample = Math.max(FEWEST_ROWS, WORK / (model.classes.sizes.length + 10 * model.classesAt));
+  const wanted = Math.max(FEWEST_ROWS, WORK / (model.classes.sizes.length + 10 * model.classesAt));
+  const sample =
+    eStep.evidence.examinees > 2 * wanted
+      ? new EStep(model, spreadRows(eStep.evidence, Math.ceil(wanted)).matrix)
+      : eStep;
   const missing = envelopeOf(first);
-  addMissingInformation(eStep, cells, sample, missing);
+  addMissingInformation(sample, cells, missing);
   const inSample =
-    eStep.sampleShare(sample) < 1
-      ? diagonalOf(completeInformation(model, cells, eStep.expect(cells, sample).counts, first))
-      : complete;
+    sample === eStep ? complete : diagonalOf(completeInformation(model, cells, sample.expect(cells).counts, first));
   const scales = complete.map((all, i) => (inSample[i] > 0 ? Math.sqrt(all / inSample[i]) : 0));
   for (let i = 0; i < first.length; i++)
     for (let j = first[i]; j <= i; j++) data[rows[i] + j] -= scales[i] * scales[j] * missing.data[rows[i] + j];

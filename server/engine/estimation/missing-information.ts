@@ -28,8 +28,8 @@ function scoresOf({ blocks }: Model, cells: Float64Array): (number[] | undefined
   return scores;
 }
 
-/** Adds the missing information of a sample of the rows to the entries that `matrix` has room for. */
-export function addMissingInformation(eStep: EStep, cells: Float64Array, rows: number, matrix: Envelope): void {
+/** Adds the missing information of the rows to the entries that `matrix` has room for. */
+export function addMissingInformation(eStep: EStep, cells: Float64Array, matrix: Envelope): void {
   const { model, evidence } = eStep;
   const { items, testlets, classes, classesAt } = model;
   const scores = scoresOf(model, cells);
@@ -136,5 +136,5 @@ export function addMissingInformation(eStep: EStep, cells: Float64Array, rows: n
     meanDifference.spendOn(matrix, -1);
   }
 
-  eStep.visit(cells, addRow, rows);
+  eStep.visit(cells, addRow);
 }

@@ -22,11 +22,15 @@ export interface Mode {
 }
 
 const DEFAULT_MAX_ITERATIONS = 5_000;
-/** In log-likelihood: what a step may still gain when a climb ends, and when an exact E-step checks a shortlist's end. */
-const TOLERANCE = 1e-3;
-const CLOSING_TOLERANCE = 4e-3;
-/** The same, for a first look at where another start leads. */
+/**
+ * In log-likelihood: what a step may still gain when a climb ends, and when an exact E-step checks where a shortlist
+ * led. `ml` is compared with other programs to the last printed digit.
+ */
+const TOLERANCES = { ml: { step: 3e-4, closing: 1e-3 }, map: { step: 2e-3, closing: 2e-2 } };
+/** For a first look at where another start leads. */
 const ROUGH_TOLERANCE = 0.02;
+/** A shortlist is drawn up afresh when an exact E-step finds more than this still to gain. */
+const STALE = 0.1;
 const MORE_STARTS = 4;
 /** A large job warms up on this many rows. */
 const SAMPLE = 1_000;
@@ -40,6 +44,7 @@ class Ascent {
     private readonly eStep: EStep,
     private readonly limit: number,
     private readonly report: (iteration: number) => void,
+    private readonly tolerances: typeof TOLERANCES.ml,
     public prior: Prior,
   ) {}
 
@@ -52,7 +57,7 @@ class Ascent {
   /** EM on a sample, learning the priors as it goes. They keep each group to its meaning while estimates are poor. */
   warmUp(from: Float64Array): Float64Array {
     const { eStep } = this;
-    const enough = 2e-3 * eStep.sampleShare(SAMPLE) * eStep.evidence.examinees;
+    const enough = 2e-3 * eStep.sampleSize(SAMPLE);
     let values = from;
     for (let gain = Infinity, step = 0; (gain > enough || step < 2) && step < MOST_WARM_UPS && this.mayStep(); step++) {
       const cells = cellsOf(eStep.model, values);
@@ -63,7 +68,7 @@ class Ascent {
     return values;
   }
 
-  climb(surface: Surface, from: Float64Array, tolerance = TOLERANCE): Climb {
+  climb(surface: Surface, from: Float64Array, tolerance = this.tolerances.step): Climb {
     return climb(this.eStep.model, this.prior, surface, from, { tolerance, mayStep: this.mayStep });
   }
 
@@ -74,18 +79,23 @@ class Ascent {
     let values = from;
     for (let round = 0; eStep.isLarge && this.mayStep(); round++) {
       let cells = cellsOf(model, values);
-      const { counts, nearby } = eStep.shortlist(cells);
+      const { counts, around } = eStep.shortlist(cells);
       if (learning && !round) this.prior = learnPrior(model, values, cells, counts);
-      values = updated(model, this.prior, values, counts).values;
-      if (!nearby) break;
-      values = this.climb(nearby, values).values;
-      if (!this.mayStep()) break;
-      cells = cellsOf(model, values);
-      const closing = eStep.classify(cells);
-      const step = updated(model, this.prior, values, closing.counts);
-      const objective = closing.logLikelihood + logPrior(model, this.prior, values);
-      if (step.gain < CLOSING_TOLERANCE) return { values, objective, converged: true, closing };
+      let step = updated(model, this.prior, values, counts);
       values = step.values;
+      if (!around) break;
+      let nearby = around(cells, counts);
+      for (let reuse = 0; reuse < 3 && (!reuse || step.gain < STALE); reuse++) {
+        values = this.climb(nearby, values).values;
+        if (!this.mayStep()) break;
+        cells = cellsOf(model, values);
+        const closing = eStep.classify(cells);
+        step = updated(model, this.prior, values, closing.counts);
+        const objective = closing.logLikelihood + logPrior(model, this.prior, values);
+        if (step.gain < this.tolerances.closing) return { values, objective, converged: true, closing };
+        values = step.values;
+        nearby = around(cells, closing.counts);
+      }
     }
     return this.climb((cells) => eStep.expect(cells), values);
   }
@@ -99,10 +109,12 @@ export function findMode(
 ): Mode {
   const { model } = eStep;
   const { estimator, seed, maxIterations = DEFAULT_MAX_ITERATIONS } = settings;
+  const tolerances = TOLERANCES[estimator === 'ml' ? 'ml' : 'map'];
   const first = new Ascent(
     eStep,
     maxIterations,
     (iteration) => context.progress({ message: `Iteration ${iteration}` }),
+    tolerances,
     noPrior(model),
   );
   const warm = first.warmUp(model.start);
@@ -114,7 +126,7 @@ export function findMode(
   for (let start = 1; start <= starts; start++) {
     const report = (iteration: number): void =>
       context.progress({ message: `Start ${start + 1} of ${starts + 1}, iteration ${iteration}` });
-    const other = new Ascent(eStep, maxIterations, report, prior);
+    const other = new Ascent(eStep, maxIterations, report, tolerances, prior);
     const from = scatteredStart(model, randomStream(seed, start));
     const rough = eStep.isLarge ? undefined : other.climb((cells) => eStep.expect(cells), from, ROUGH_TOLERANCE);
     if (rough && rough.objective < best.objective - 1) continue;

@@ -1,7 +1,7 @@
 import type { Specification } from '../models/build.js';
 import { cellsOf, sumOver } from '../models/blocks.js';
 import type { ItemModel, Model } from '../models/model.js';
-import { namedValues, type NamedValue } from '../models/named.js';
+import { namedValues } from '../models/named.js';
 import type { Test } from '../qmatrix/test.js';
 import { calibrationOf } from './calibration.js';
 import type { EStep } from './e-step.js';
@@ -52,12 +52,7 @@ function parameterCount(
   return count;
 }
 
-export type FitAt = Omit<
-  ModelFit,
-  'converged' | 'iterations' | 'parameters' | 'warnings' | 'calibration' | 'estimates'
-> & {
-  /** Every parameter, without the cost of standard errors. */
-  estimates: () => NamedValue[];
+export type FitAt = Omit<ModelFit, 'converged' | 'iterations' | 'parameters' | 'warnings' | 'calibration'> & {
   calibration: () => ModelFit['calibration'];
   /** As the E-step lays them out. */
   cellCounts: Float64Array;

@@ -1,5 +1,5 @@
 import { cellsOf } from '../models/blocks.js';
-import type { Model } from '../models/model.js';
+import { SHARED, type Model } from '../models/model.js';
 import type { Random } from '../numeric/random.js';
 import { membersOf } from '../qmatrix/mask.js';
 import type { EStep } from './e-step.js';
@@ -20,10 +20,12 @@ export function mayHaveOtherModes(
   iterations: number,
 ): boolean {
   if (iterations > SLOW) return true;
-  const empty = cellsOf(model, values)
-    .subarray(0, model.classesAt)
-    .filter((share) => share < Math.min(1e-4, 0.05 / evidence.examinees));
-  return !isLarge && empty.length > 1;
+  let empty = 0;
+  for (const { kind, from, size } of model.blocks)
+    for (let i = from; i < from + size && model.owners[i] !== SHARED; i++)
+      if (kind === 'simplex' ? values[i] < Math.min(1e-4, 0.05 / evidence.examinees) : Math.abs(values[i]) > 10)
+        empty++;
+  return !isLarge && empty > 1;
 }
 
 /** A start that differs from the plausible one in every item, and still leans the same way. */

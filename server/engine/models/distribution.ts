@@ -1,8 +1,8 @@
 import type { Distribution } from '../analysis/settings.js';
 import { membersOf, sizeOf, toBits } from '../qmatrix/mask.js';
 import { classesOf, unmerged } from './classes.js';
-import { logitRow, SHARED, type Column, type Draft } from './draft.js';
-import type { Classes, ItemModel } from './model.js';
+import { logitRow, type Column, type Draft } from './draft.js';
+import { SHARED, type Classes, type ItemModel } from './model.js';
 
 export const PROFILE_SHARE = 'profile-share';
 export const PROFILE_FAMILY = 'profiles';

@@ -10,8 +10,6 @@ export interface Entry<Kind extends Item = Item> {
   hitRate: number;
 }
 
-export const SHARED = -1;
-
 export const logit = (share: number): number => Math.log(share / (1 - share));
 
 /** A model as it is put together. Each model's file adds its items, values and blocks. */

@@ -88,6 +88,9 @@ export interface Quantity {
 /** The role of a testlet effect's standard deviation. The likelihood is even in it. */
 export const TESTLET_SD = 'testlet-sd';
 
+/** The owner of a value that belongs to no one item. */
+export const SHARED = -1;
+
 export interface Model {
   items: ItemModel[];
   testlets: TestletModel[];
@@ -105,7 +108,7 @@ export interface Model {
   /** For each value, an index into `roleNames`. Values with one role depart from `start` alike, so priors pool them. */
   roles: Int32Array;
   roleNames: string[];
-  /** For each value: the item that it belongs to, or -1 when it is shared or describes the profiles. */
+  /** For each value: the item that it belongs to, or `SHARED`. */
   owners: Int32Array;
   /** The parameters of items and testlets, then those of the distribution over profiles. */
   quantities(): Quantity[];

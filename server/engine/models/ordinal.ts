@@ -6,9 +6,9 @@ import { contains, sizeOf, type Mask } from '../qmatrix/mask.js';
 import { labelsOf, type ChoiceItem, type ScoredItem } from '../qmatrix/test.js';
 import { hitRateItem } from '../simulation/hit-rate.js';
 import { figure } from '../wording.js';
-import { logit, logitRow, SHARED, type Column, type Draft, type Entry } from './draft.js';
+import { logit, logitRow, type Column, type Draft, type Entry } from './draft.js';
 import { byAll, byCombination, type Grouping } from './groups.js';
-import type { Label, LogitRow, Quantity } from './model.js';
+import { SHARED, type Label, type LogitRow, type Quantity } from './model.js';
 
 export type Core = 'dina' | undefined;
 

@@ -1,8 +1,8 @@
 import { codingOf } from '../qmatrix/levels.js';
 import type { ChoiceItem } from '../qmatrix/test.js';
-import { logit, logitRow, SHARED, type Column, type Draft, type Entry } from './draft.js';
+import { logit, logitRow, type Column, type Draft, type Entry } from './draft.js';
 import { byMatch } from './groups.js';
-import { TESTLET_SD, type LogitRow, type TestletModel } from './model.js';
+import { SHARED, TESTLET_SD, type LogitRow, type TestletModel } from './model.js';
 
 /** In standard deviations: how far the grid of a testlet effect reaches. */
 const REACH = 4.5;

@@ -1,5 +1,6 @@
 import { byPart, refine, type Partition } from '../../numeric/partition.js';
-import { ABSENT, type Matrix } from '../../responses/coded.js';
+import type { Matrix } from '../../responses/coded.js';
+import { answeredRows } from '../spread.js';
 import { NO_SYMBOL, type Bundle, type Factor, type Plan, type PlannedItem } from './plan.js';
 
 /**
@@ -30,23 +31,12 @@ export function arenaHead({ factors, joins }: Plan): { ones: number; joinsAt: nu
   return { ones, joinsAt, size };
 }
 
-export const sharedInts = (length: number): Int32Array => new Int32Array(new SharedArrayBuffer(4 * length));
+const sharedInts = (length: number): Int32Array => new Int32Array(new SharedArrayBuffer(4 * length));
 
-export function share(numbers: ArrayLike<number>): Int32Array {
+function share(numbers: ArrayLike<number>): Int32Array {
   const shared = sharedInts(numbers.length);
   shared.set(numbers);
   return shared;
-}
-
-function answeredRows({ examinees, items, codes }: Matrix, first: number, step: number): Int32Array {
-  const rows = new Int32Array(Math.ceil(examinees / step));
-  let count = 0;
-  for (let i = first; i < examinees; i += step) {
-    let j = 0;
-    while (j < items && codes[i * items + j] >= ABSENT) j++;
-    if (j < items) rows[count++] = i;
-  }
-  return share(rows.subarray(0, count));
 }
 
 /** The patterns of a bundle's answers so far, as a trie. Pattern 0 is the empty one. */
@@ -86,7 +76,7 @@ function writeSlots(slots: Int32Array, factor: number, factors: number, { parts,
 }
 
 export function chunkOf(plan: Plan, evidence: Matrix, index: number): Chunk {
-  const rows = answeredRows(evidence, index, plan.chunks);
+  const rows = share(answeredRows(evidence, index, plan.chunks));
   const head = arenaHead(plan);
   const slots = sharedInts(rows.length * plan.factors.length);
   const sums: number[] = [];
