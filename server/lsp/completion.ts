@@ -156,7 +156,7 @@ export function complete(
   if (tokens.every(({ kind }) => kind === '*'))
     return inQuotes ? [] : itemsOf(test, lineStarts(analysis, line, tokens.length > 0), span);
 
-  const [statement, cursor] = parseLine({ ...line, tokens }, analysis.declared);
+  const [statement, cursor] = parseLine({ ...line, tokens }, analysis.declared, true);
   if (cursor.peek()) return [];
   if (cursor.roles.includes('path')) return pathCompletions(test, offset, current);
   const values = [...new Set(cursor.roles)]

@@ -25,7 +25,8 @@ export class OpenTest {
 
   get analysis(): Analysis {
     const { version } = this.document;
-    if (this.cached?.version !== version) this.cached = { version, analysis: analyse(this.document.getText()) };
+    if (this.cached?.version !== version)
+      this.cached = { version, analysis: analyse(this.document.getText(), this.cached?.analysis) };
     return this.cached.analysis;
   }
 

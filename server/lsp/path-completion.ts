@@ -21,9 +21,10 @@ export async function pathCompletions(
   const folder = /^.*[/\\]/.exec(analysis.text.slice(from, offset))?.[0] ?? '';
   const listed = linkedPath(path, { path: folder || '.' });
   if (!mayRead(listed, options.within)) return [];
-  const entries = await readdir(listed, { withFileTypes: true }).catch(() => []);
+
   const end = !token || token.unclosed ? offset : token.end - Number(quoted);
   const range = test.range({ start: quoted ? from + folder.length : from, end });
+  const entries = await readdir(listed, { withFileTypes: true }).catch(() => []);
   return entries
     .filter((entry) => !/^[.~]/.test(entry.name) && (entry.isDirectory() || RESPONSES.test(entry.name)))
     .map((entry) => {

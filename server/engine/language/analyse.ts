@@ -3,11 +3,12 @@ import { testOf } from '../qmatrix/test.js';
 import { figure } from '../wording.js';
 import { bindItems } from './bind-items.js';
 import { bindForms, bindLinks } from './bind-links.js';
+import { parse, reparse, type Parsed } from './parse.js';
 import { declare, distinct, report, reportDuplicate, resolves } from './scope.js';
 import { declarationOf, type Analysis, type Declaration, type Fault } from './source.js';
 import { cited } from './spelling.js';
-import { declaredIn, parseLine, type Statement } from './syntax.js';
-import { linesOf, locator, type Line } from './tokens.js';
+import type { Statement } from './syntax.js';
+import { locator } from './tokens.js';
 
 function utf8Length(text: string): number {
   let bytes = text.length;
@@ -28,10 +29,7 @@ function refusal(text: string): Fault | undefined {
   return undefined;
 }
 
-function analysisOf(text: string, lines: Line[], faults: Fault[]): Analysis {
-  const declared = declaredIn(lines);
-  const statements: Statement[] = [];
-  for (const line of lines) if (line.tokens.length) statements.push(parseLine(line, declared)[0]);
+function analysisOf(parsed: Parsed, faults: Fault[]): Analysis {
   const names = {
     attribute: new Map(),
     misconception: new Map(),
@@ -41,15 +39,20 @@ function analysisOf(text: string, lines: Line[], faults: Fault[]): Analysis {
     form: new Map(),
   };
   const parts = { attributes: [], items: [], links: [], names, faults };
-  return { text, lines, statements, declared, test: testOf({}), ...parts, locate: locator(text) };
+  return { ...parsed, test: testOf({}), ...parts, locate: locator(parsed.text) };
 }
+
+const unread = (text: string, fault: Fault): Analysis => analysisOf({ ...parse(''), text, lines: [] }, [fault]);
+
+const GIVEN_ONCE = new Set(['qmc', 'title', 'text', 'nesting', 'blanks']);
 
 function bindSettings(analysis: Analysis): void {
   const seen = new Map<string, Statement>();
   for (const statement of analysis.statements) {
     const { kind, name, text, line } = statement;
+    if (!GIVEN_ONCE.has(kind)) continue;
     const value = kind === 'title' ? text?.value : name?.value.toLowerCase();
-    if (!['qmc', 'title', 'text', 'nesting', 'blanks'].includes(kind) || value === undefined) continue;
+    if (value === undefined) continue;
     const first = seen.get(kind);
     if (first) reportDuplicate(analysis, statement, line.tokens[0], cited(kind), first.line);
     else if (kind !== 'qmc') Object.assign(analysis.test, { [kind]: value });
@@ -92,14 +95,17 @@ function bindDeclarations(analysis: Analysis): void {
   });
 }
 
-/** Reads any text as far as it can. Never throws: a broken line costs that line. */
-export function analyse(text: string): Analysis {
+/**
+ * Reads any text as far as it can. Never throws: a broken line costs that line.
+ * Given the analysis of an earlier version it is quicker, and that analysis must not be used again.
+ */
+export function analyse(text: string, earlier?: Analysis): Analysis {
   const refused = refusal(text);
-  if (refused) return analysisOf(text, [], [refused]);
-  const analysis = analysisOf(text, linesOf(text), []);
+  if (refused) return unread(text, refused);
+  const analysis = analysisOf(earlier ? reparse(earlier, text) : parse(text), []);
   // What a later version's lines mean is unknown, so none of them is judged.
   const later = analysis.statements.find(({ kind, name }) => kind === 'qmc' && Number(name?.value) > 1)?.slip;
-  if (later) return analysisOf(text, [], [{ code: 'syntax', ...later }]);
+  if (later) return unread(text, { code: 'syntax', ...later });
   bindSettings(analysis);
   bindDeclarations(analysis);
   bindItems(analysis);

@@ -1,12 +1,12 @@
 import { LIMITS } from '../limits.js';
-import { fromBits, membersOf, type Mask } from '../qmatrix/mask.js';
+import { fromBits, type Mask } from '../qmatrix/mask.js';
 import { closure, dependants } from '../qmatrix/profiles.js';
 import type { ChoiceItem, Item, Option, Scale } from '../qmatrix/test.js';
 import { counted, figure, listed } from '../wording.js';
 import { declare, report, reportDuplicate, resolves } from './scope.js';
 import { keyVector, spanOf, type Analysis, type ItemSource } from './source.js';
 import { cited } from './spelling.js';
-import type { Statement } from './syntax.js';
+import { looksCoded, type Statement } from './syntax.js';
 import type { Token } from './tokens.js';
 
 /** Turns the `item` and option lines into items, once every other name is declared. */
@@ -58,16 +58,18 @@ class ItemBinder {
       if (this.count === LIMITS.items + 1) report(analysis, 'too-large', name, message);
       return;
     }
-    const base = { id: name.value, omit: !!head.omit, line: analysis.locate(name.start).line };
+    const [id, omit, { line }] = [name.value, !!head.omit, analysis.locate(name.start)];
     const written = this.written(head);
     const item: Item = head.scored
       ? {
           kind: 'scored',
-          ...base,
+          id,
+          omit,
+          line,
           scale: (scale && resolves(analysis, head, scale) && this.scales.get(scale.value)) || { name: '', labels: [] },
           needs: spread(written ?? 0, this.required),
         }
-      : { kind: 'choice', ...base, options: [] };
+      : { kind: 'choice', id, omit, line, options: [] };
     if (testlet && resolves(analysis, head, testlet)) item.testlet = testlet.value;
     if (head.text) item.text = head.text.value;
     const readable = written !== undefined;
@@ -98,8 +100,8 @@ class ItemBinder {
     for (const statement of lines) {
       const { name, text, why } = statement;
       if (statement.kind !== 'option') {
-        // A mistyped option can look like a statement.
-        source.broken ||= statement.line.tokens[0].value.toLowerCase() !== statement.kind || lines.at(-1) !== statement;
+        // It may be an option whose label is a keyword.
+        source.broken ||= looksCoded(statement.line, analysis.declared);
         continue;
       }
       const { start, end } = spanOf(statement);
@@ -168,4 +170,8 @@ class ItemBinder {
   }
 }
 
-const spread = (mask: Mask, each: Mask[]): Mask => membersOf(mask).reduce((union, k) => union | each[k], 0);
+function spread(mask: Mask, each: Mask[]): Mask {
+  let union = 0;
+  for (let k = 0; mask >> k; k++) if ((mask >> k) & 1) union |= each[k];
+  return union;
+}

@@ -7,6 +7,8 @@ export interface Slip extends Span {
   instead?: string;
 }
 
+const PLAIN = /^[\w.-]+$/;
+
 /** Reads one line's tokens. It remembers what was asked for at its position, which gives both errors and completions. */
 export class Cursor {
   at = 0;
@@ -16,9 +18,17 @@ export class Cursor {
   /** The line's first fault. Whatever follows one is read as well as may be, but not reported. */
   slip: Slip | undefined;
   usage = '';
-  private stuck = false;
 
-  constructor(readonly line: Line) {}
+  /** Only a cursor that is `listening` remembers what was asked for. It stops once something is missing. */
+  constructor(
+    readonly line: Line,
+    private listening: boolean,
+  ) {}
+
+  /** The tokens read since a position. */
+  since(from: number): Token[] {
+    return this.line.tokens.slice(from, this.at);
+  }
 
   peek(ahead = 0): Token | undefined {
     return this.line.tokens[this.at + ahead];
@@ -39,12 +49,12 @@ export class Cursor {
 
   /** Notes that a kind of value may stand here. */
   wants(role: Role): void {
-    if (!this.stuck) this.roles.push(role);
+    if (this.listening) this.roles.push(role);
   }
 
   keyword(word: string): Token | undefined {
     if (isKeyword(this.peek(), word)) return this.advance('keyword');
-    if (!this.stuck) this.keywords.push(word);
+    if (this.listening) this.keywords.push(word);
     return undefined;
   }
 
@@ -64,6 +74,7 @@ export class Cursor {
     const token = this.value(role);
     if (!token) return undefined;
     const { value, kind } = token;
+    if (PLAIN.test(value)) return token;
     if (!value.trim()) this.fail(token, 'A name cannot be empty.');
     else if (kind === 'word' && /^['‘]/.test(value)) this.fail(token, 'Text goes between double quotes: "like this".');
     else if (kind === 'word' && !isName(value))
@@ -83,7 +94,7 @@ export class Cursor {
     const near = token?.kind === 'word' ? nearest(token.value, this.keywords) : undefined;
     const fault = token ? `Expected ${what}, not ${cited(token.value)}.` : `This line still needs ${what}.`;
     this.fail(token ?? this.line.tokens[this.at - 1], fault + this.advice(near), near);
-    this.stuck = true;
+    this.listening = false;
     return undefined;
   }
 

@@ -109,7 +109,7 @@ export function silence(analysis: Analysis, { code, severity, start }: Diagnosti
 export function safeFixes(analysis: Analysis): { diagnostic: Diagnostic; fix: Fix }[] {
   let reached = 0;
   return errorsIn(analysis).flatMap((diagnostic) => {
-    const fix = diagnostic.fixes?.().find(({ safe }) => safe);
+    const fix = diagnostic.fixes?.(true).find(({ safe }) => safe);
     if (!fix || !fix.edits.length || fix.edits.some((edit) => edit.start < reached)) return [];
     reached = Math.max(...fix.edits.map((edit) => edit.end));
     return { diagnostic, fix };

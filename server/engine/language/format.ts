@@ -40,12 +40,11 @@ function runsOf({ lines, statements }: Analysis): Statement[][] {
   let next = 0;
   let open: Statement['kind'] | undefined;
   for (const line of lines) {
-    if (!line.tokens.length) {
-      if (!line.comment && open !== 'option') open = undefined;
+    const statement = line.tokens.length ? statements[next++] : undefined;
+    if (!statement || statement.slip) {
+      if ((statement || !line.comment) && open !== 'option') open = undefined;
       continue;
     }
-    const statement = statements[next++];
-    if (statement.slip) continue;
     if (statement.kind !== open) runs.push([]);
     open = statement.kind;
     runs[runs.length - 1].push(statement);

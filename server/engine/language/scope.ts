@@ -19,6 +19,17 @@ export function report(
     faults.push({ code: 'too-large', start, end, message: 'There are too many errors to list the rest.' });
 }
 
+const suggestions = new WeakMap<Analysis, Map<string, string | undefined>>();
+
+function suggestion(analysis: Analysis, { role, value }: Token, candidates: Iterable<string>): string | undefined {
+  if (role === 'label') return nearest(value, candidates);
+  const known = suggestions.get(analysis) ?? new Map<string, string | undefined>();
+  suggestions.set(analysis, known);
+  const key = `${role} ${value}`;
+  if (!known.has(key) && known.size < MOST_SUGGESTIONS) known.set(key, nearest(value, candidates));
+  return known.get(key);
+}
+
 export function reportUnknown(
   analysis: Analysis,
   statement: Statement,
@@ -28,7 +39,7 @@ export function reportUnknown(
   advice: string,
 ): void {
   if (statement.slip) return;
-  const near = analysis.faults.length < MOST_SUGGESTIONS ? nearest(token.value, candidates) : undefined;
+  const near = suggestion(analysis, token, candidates);
   const instead = near === undefined ? undefined : spellName(near);
   report(analysis, 'unknown-name', token, fault + (didYouMean(near) || advice), { token, statement, instead });
 }

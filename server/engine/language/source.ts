@@ -1,7 +1,8 @@
 import type { Link } from '../qmatrix/link.js';
 import type { Mask } from '../qmatrix/mask.js';
 import type { Item, Option, Test } from '../qmatrix/test.js';
-import type { Declared, Statement } from './syntax.js';
+import type { Parsed } from './parse.js';
+import type { Statement } from './syntax.js';
 import { indexAt, type Line, type NameKind, type Span, type Token } from './tokens.js';
 
 /** A statement that has its name. Its span runs from its first token to its last. */
@@ -42,11 +43,7 @@ export interface Fault extends Span {
 }
 
 /** A file as far as it can be understood: the test so far, and where each part of it stands. */
-export interface Analysis {
-  text: string;
-  lines: Line[];
-  statements: Statement[];
-  declared: Declared;
+export interface Analysis extends Parsed {
   /** Items with errors are in it too: `usableItems` leaves them out. */
   test: Test;
   /** In the order of `test.attributes`. */

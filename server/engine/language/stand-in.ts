@@ -10,10 +10,13 @@ export interface StandIn {
   whole: boolean;
 }
 
+const isSound = (name: string, labels: string[]): boolean =>
+  labels.length > 1 && new Set(labels).size === labels.length && [name, ...labels].every((word) => word.trim());
+
 function isAnswerable(item: Item): boolean {
-  const labels = labelsOf(item);
-  if (labels.length < 2 || new Set(labels).size < labels.length) return false;
-  return item.kind === 'scored' || (item.options.some(({ key }) => key) && item.options.some(({ key }) => !key));
+  if (!isSound(item.id, labelsOf(item))) return false;
+  if (item.kind === 'scored') return isSound(item.scale.name, item.scale.labels);
+  return item.options.some(({ key }) => key) && item.options.some(({ key }) => !key);
 }
 
 function uncoded(item: Item): Item {
@@ -45,7 +48,7 @@ export function standInFor({ test, names, faults }: Analysis): StandIn {
     text: test.text,
     blanks: test.blanks,
     attributes: [{ name: 'any', requires: 0 }],
-    scales: test.scales.filter(({ labels }) => labels.length > 1),
+    scales: test.scales.filter(({ name, labels }) => isSound(name, labels)),
     items: items.map(uncoded),
     forms: whole ? test.forms : [],
     links: whole ? test.links : test.links.map(bare),

@@ -46,40 +46,37 @@ const CLAUSE_WORDS = Object.keys(CLAUSES) as (keyof typeof CLAUSES)[];
 const KEYWORDS = new Set<string>(STATEMENT_WORDS);
 
 /**
- * Whether the last quoted word of a list is one more name, and not the text. It is when it names something that the
- * list lacks, and either could not stand without quotes or follows a name that was quoted by choice.
+ * Whether a quoted word is one more name of the list that began at `from`, and not the text. The last on its line is
+ * a name if the list lacks it, and it either could not stand without quotes or follows a name that was quoted by choice.
  */
-export function readsAsName(
-  value: string,
-  before: readonly Pick<Token, 'kind' | 'value'>[],
-  names: Set<string>,
-): boolean {
-  const name = normalised(value);
-  if (!names.has(name) || before.some((token) => token.value === name)) return false;
-  return needsQuotes(name) || before.some((token) => token.kind === 'quoted' && !needsQuotes(token.value));
+function isQuotedName(cursor: Cursor, from: number, token: Token, names: Set<string>): boolean {
+  const name = normalised(token.value);
+  const next = cursor.peek(1);
+  // With another name or the text still to come, it is a mistyped name.
+  if (!names.has(name))
+    return (
+      !!next &&
+      next.start > token.end &&
+      (next.kind !== 'word' || names.has(next.value)) &&
+      !isAnyOf(next, OPTION_WORDS)
+    );
+  const before = cursor.since(from);
+  if (!before.length || (next && !isKeyword(next, 'why'))) return true;
+  if (before.some(({ value }) => value === name)) return false;
+  return needsQuotes(name) || before.some(({ kind, value }) => kind === 'quoted' && !needsQuotes(value));
 }
 
 function namesBeforeText(cursor: Cursor, role: keyof Declared, declared: Declared, stops: readonly string[]): Token[] {
-  const names: Token[] = [];
-  const ends = (token: Token | undefined): boolean => stops.some((word) => isKeyword(token, word));
-  for (let token = cursor.peek(); !ends(token); token = cursor.peek()) {
-    if (token?.kind === 'quoted') {
-      const next = cursor.peek(1);
-      const last = !next || isKeyword(next, 'why');
-      const known = declared[role].has(normalised(token.value));
-      if (last && names.length ? !readsAsName(token.value, names, declared[role]) : !known && !isSlip(token, next))
-        break;
-    }
-    const name = cursor.name(role);
-    if (!name) break;
-    names.push(name);
-  }
-  return names;
+  const from = cursor.at;
+  for (let token = cursor.peek(); !isAnyOf(token, stops); token = cursor.peek())
+    if ((token?.kind === 'quoted' && !isQuotedName(cursor, from, token, declared[role])) || !cursor.name(role)) break;
+  return cursor.since(from);
 }
 
-/** An unknown quoted word with a text or a spaced word after it is a mistyped name. */
-const isSlip = (token: Token, next: Token | undefined): boolean =>
-  !!next && next.start > token.end && ![...OPTION_WORDS, ...ITEM_WORDS].some((word) => isKeyword(next, word));
+function isAnyOf(token: Token | undefined, keywords: readonly string[]): boolean {
+  for (const word of keywords) if (isKeyword(token, word)) return true;
+  return false;
+}
 
 function vector(
   cursor: Cursor,
@@ -88,24 +85,26 @@ function vector(
   mayLack: boolean,
 ): VectorSyntax | undefined {
   const first = cursor.peek();
-  const tokens: Token[] = [];
+  let tokens: Token[];
   let notation: Notation = 'names';
   if (first?.kind === 'word' && DASH.test(first.value)) {
     notation = 'uncoded';
-    tokens.push(cursor.advance('bits'));
+    tokens = [cursor.advance('bits')];
   } else if (first?.kind === 'word' && BITS.test(first.value)) {
     notation = 'bits';
+    const from = cursor.at;
     for (let next = cursor.peek(); next?.kind === 'word' && BITS.test(next.value); next = cursor.peek()) {
       if (/[2-9]/.test(next.value))
         cursor.fail(next, `${cited(next.value)} is no row of bits, 0 or 1. An option's text goes in quotes.`);
-      tokens.push(cursor.advance('bits'));
+      cursor.advance('bits');
     }
+    tokens = cursor.since(from);
   } else {
     if ((mayLack || isKeyword(first, 'lacks')) && cursor.keyword('lacks')) notation = 'lacks';
     if (first && notation === 'lacks' && !mayLack)
       cursor.fail(first, 'Only a distractor can say what it lacks. Name the attributes that a right answer needs.');
     if (notation === 'names') cursor.wants('bits');
-    for (const name of namesBeforeText(cursor, 'attribute', declared, stops)) tokens.push(name);
+    tokens = namesBeforeText(cursor, 'attribute', declared, stops);
   }
   if (first && tokens.length) return { notation, tokens, start: first.start, end: tokens[tokens.length - 1].end };
   return cursor.missing(notation === 'lacks' ? 'the attributes that it lacks' : 'attributes, bits, or - for none');
@@ -167,7 +166,7 @@ function clauseValues(cursor: Cursor, { takes, value }: Clause): Token[] {
     if (typeof value !== 'string') return cursor.oneOf(value) ? cursor.peek(-1) : undefined;
     return value === 'form' || value === 'item' ? cursor.name(value) : cursor.value(value === 'text' ? 'value' : value);
   };
-  while (!(takes === 'many' && CLAUSE_WORDS.some((word) => isKeyword(cursor.peek(), word)))) {
+  while (!(takes === 'many' && isAnyOf(cursor.peek(), CLAUSE_WORDS))) {
     const token = takes === 'pair' && values.length ? cursor.value('value') : read();
     if (!token) break;
     values.push(token);
@@ -244,29 +243,48 @@ const GRAMMAR: Record<Statement['kind'], (cursor: Cursor, statement: Statement, 
   form,
 };
 
+/** Whether a vector follows a line's first word, as it does an option's label. */
+export const looksCoded = ({ tokens: [, second] }: Line, { attribute }: Declared): boolean =>
+  !!second && (/^(?:[01]+|[-–—−]|lacks)$/i.test(second.value) || attribute.has(normalised(second.value)));
+
 /** A line that begins with no keyword is an option, unless it only makes sense as a mistyped statement. */
-function kindOf({ tokens: [first, second] }: Line, attributes: Set<string>): Statement['kind'] {
+function kindOf(line: Line, declared: Declared): Statement['kind'] {
+  const first = line.tokens[0];
   if (first.kind !== 'word' || first.value.length < 3) return 'option';
   const word = first.value.toLowerCase();
   if (KEYWORDS.has(word)) return word as StatementWord;
-  const coded = second && (/^(?:[01]+|[-–—−]|lacks)$/i.test(second.value) || attributes.has(normalised(second.value)));
-  return coded ? 'option' : (nearest(word, STATEMENT_WORDS) ?? (word.startsWith('item') ? 'item' : 'option'));
+  return looksCoded(line, declared)
+    ? 'option'
+    : (nearest(word, STATEMENT_WORDS) ?? (word.startsWith('item') ? 'item' : 'option'));
 }
 
-/** Reads a line that has tokens. The cursor tells what could come next. */
-export function parseLine(line: Line, declared: Declared): [Statement, Cursor] {
-  const cursor = new Cursor(line);
-  const kind = kindOf(line, declared.attribute);
-  const statement: Statement = { kind, line };
+/** Reads a line that has tokens. If `listening`, the cursor tells what could come next. */
+export function parseLine(line: Line, declared: Declared, listening = false): [Statement, Cursor] {
+  const cursor = new Cursor(line, listening);
+  const kind = kindOf(line, declared);
+  // The commonest fields are there from the start, so that statements share a shape.
+  const statement: Statement = {
+    kind,
+    line,
+    slip: undefined,
+    name: undefined,
+    text: undefined,
+    star: undefined,
+    vector: undefined,
+    why: undefined,
+  };
   cursor.usage = kind === 'option' ? OPTION_USAGE : STATEMENTS[kind].usage;
   if (kind !== 'option') {
     const first = cursor.advance('keyword');
-    const joined = kind === 'item' && !nearest(first.value, [kind]) ? `item ${first.value.slice(4)}` : kind;
-    if (!isKeyword(first, kind))
-      cursor.fail(first, `${cited(first.value)} is no statement.${didYouMean(joined)}`, joined);
+    if (!isKeyword(first, kind)) {
+      const meant = kind === 'item' && /^item(?!s$|m$)/i.test(first.value) ? `item ${first.value.slice(4)}` : kind;
+      cursor.fail(first, `${cited(first.value)} is no statement.${didYouMean(meant)}`, meant);
+    }
   }
   GRAMMAR[kind](cursor, statement, declared);
   cursor.finish();
+  // Only a fault needs to know what was expected.
+  if (cursor.slip && !listening) return parseLine(line, declared, true);
   statement.slip = cursor.slip;
   return [statement, cursor];
 }

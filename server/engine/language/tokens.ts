@@ -86,19 +86,21 @@ function tokenAt(text: string, start: number): Token {
 }
 
 /** Every line, empty ones too. Whatever lies between a line's tokens is spaces or commas, so nothing is lost. */
-export function linesOf(text: string): Line[] {
+export function linesOf(text: string, from = 0, stopsAt?: (start: number) => boolean): Line[] {
   const lines: Line[] = [];
-  for (let start = 0; start <= text.length;) {
-    const tokens: Token[] = [];
+  const tokens: Token[] = [];
+  for (let start = from; start <= text.length && !stopsAt?.(start);) {
+    let count = 0;
     let at = endOf(GAP, text, start);
     while (at < text.length && text[at] !== '\n' && text[at] !== '\r' && text[at] !== '#') {
       const token = tokenAt(text, at);
-      tokens.push(token);
+      tokens[count++] = token;
       at = endOf(GAP, text, token.end);
     }
     const comment = text[at] === '#' ? { start: at, end: endOf(REST, text, at) } : undefined;
     const end = comment?.end ?? at;
-    lines.push({ start, end, tokens, comment });
+    // A copy has no spare room, which matters with a hundred thousand lines.
+    lines.push({ start, end, tokens: tokens.slice(0, count), comment });
     start = end + (text.startsWith('\r\n', end) ? 2 : 1);
   }
   return lines;

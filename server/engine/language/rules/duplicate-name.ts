@@ -1,5 +1,5 @@
 import { removeLine, removeToken, replace } from '../edits/text.js';
-import type { Analysis, Fault } from '../source.js';
+import { itemAt, type Analysis, type Fault } from '../source.js';
 import { cited, spellName } from '../spelling.js';
 import type { Statement } from '../syntax.js';
 import { faultsWith, type Fix, type Rule } from './rule.js';
@@ -17,18 +17,20 @@ export function freeName(name: string, taken: ReadonlySet<string>): string {
 
 const wording = ({ line }: Statement): string => JSON.stringify(line.tokens.map(({ value }) => value));
 
-function fixes(analysis: Analysis, { token, statement }: Fault): Fix[] {
+function fixes(analysis: Analysis, { token, statement }: Fault, onlySafe = false): Fix[] {
   if (!token || !statement) return [];
   const { kind, line, name } = statement;
   if (kind === 'responses' || (kind === 'form' && token.role === 'item')) return [];
   if (token.role === 'label' && token !== name)
     return [{ title: `Remove this ${cited(token.value)}`, edits: [removeToken(line, token)] }];
   if (kind === 'item' || kind === 'option') {
-    const item = analysis.items.find(({ options }) => options.some((option) => option.statement === statement));
+    if (onlySafe) return [];
+    const item = kind === 'option' ? itemAt(analysis, token.start) : undefined;
     const free = freeName(token.value, new Set((item?.options ?? analysis.items).map((source) => source.name.value)));
     return [{ title: `Call it ${cited(free)}`, edits: [replace(token, spellName(free))] }];
   }
-  const same = (other: Statement): boolean => other.kind === kind && wording(other) === wording(statement);
+  const same = (other: Statement): boolean =>
+    other.kind === kind && other.name?.value === name?.value && wording(other) === wording(statement);
   const safe = analysis.statements.find(same) !== statement;
   return [{ title: 'Remove this line', edits: [removeLine(analysis, line)], safe }];
 }

@@ -29,6 +29,6 @@ export const missingKey: Rule<Analysis> = {
       .map((source) => ({
         ...atName(source),
         message: `Item ${source.item.id} has no key, so its answers cannot be scored. Put * before the label of the right answer.`,
-        fixes: () => fixes(analysis, source),
+        fixes: (onlySafe) => (onlySafe ? [] : fixes(analysis, source)),
       })),
 };

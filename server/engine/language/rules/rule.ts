@@ -13,8 +13,8 @@ export interface Fix {
 
 export interface Finding extends Span {
   message: string;
-  /** Worked out only when somebody asks. */
-  fixes?: () => Fix[];
+  /** Worked out only when somebody asks. With `onlySafe`, those that cost much and are not safe may be left out. */
+  fixes?: (onlySafe?: boolean) => Fix[];
 }
 
 /** A rule's entry in the reference. */
@@ -34,7 +34,7 @@ export interface Rule<Subject> extends Entry {
 
 /** The check of a rule whose faults are met while the file is read. */
 export const faultsWith =
-  (code: Fault['code'], fixes: (analysis: Analysis, fault: Fault) => Fix[] = () => []) =>
+  (code: Fault['code'], fixes: (analysis: Analysis, fault: Fault, onlySafe?: boolean) => Fix[] = () => []) =>
   (analysis: Analysis): Finding[] =>
     analysis.faults
       .filter((fault) => fault.code === code)
@@ -42,7 +42,7 @@ export const faultsWith =
         start: fault.start,
         end: fault.end,
         message: fault.message,
-        fixes: () => fixes(analysis, fault),
+        fixes: (onlySafe) => fixes(analysis, fault, onlySafe),
       }));
 
 export const atName = ({ name: { start, end } }: Declaration): Span => ({ start, end });

@@ -23,7 +23,7 @@ function mendLine(analysis: Analysis, fault: Fault, { kind, name, vector, text, 
   const rest = line.tokens.filter((token) => token.start >= fault.start);
   if (kind === 'option' && name && !vector && rest[0]?.kind === ')')
     return [
-      { title: 'Remove the bracket', edits: [replace(rest[0], line.tokens.at(-1) === rest[0] ? '' : ' ')], safe: true },
+      { title: 'Remove the bracket', edits: [replace(rest[0], rest[1]?.start === rest[0].end ? ' ' : '')], safe: true },
     ];
   if (kind === 'option' && name && !vector && (text || line.tokens.at(-1) === name))
     return [{ title: 'Mark it as uncoded with -', edits: [insert(name.end, ' -')] }];

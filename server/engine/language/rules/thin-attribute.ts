@@ -12,7 +12,7 @@ export const thinAttribute: Rule<Design> = {
   example: 'attribute add\n\nitem Q1\n *A add\n  B -',
   check: (design) =>
     design.analysis.attributes.flatMap((attribute, k) => {
-      const ids = itemsInvolving(design, k);
+      const ids = itemsInvolving(design, k, 3);
       if ((design.doubtful >> k) & 1 || !ids.length || ids.length > 2) return [];
       const message = `Only ${listed(ids)} ${ids.length > 1 ? 'involve' : 'involves'} ${attribute.name.value}, so one guess or slip can decide it for a student. Aim for at least three items.`;
       return { ...atName(attribute), message };

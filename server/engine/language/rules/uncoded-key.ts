@@ -21,7 +21,7 @@ function check(analysis: Analysis, source: ItemSource): Finding[] {
   const subject = source.item.kind === 'scored' ? `Item ${source.item.id}` : `The key of ${source.item.id}`;
   const first = analysis.attributes.length ? '' : ' Declare them first, as in “attribute add”.';
   const message = `${subject} has no attribute, so a right answer would tell nothing about a student. Name the attributes that it needs.${first}`;
-  return [{ ...atCoding(keys[0]), message, fixes: () => fixes(analysis, source) }];
+  return [{ ...atCoding(keys[0]), message, fixes: (onlySafe) => (onlySafe ? [] : fixes(analysis, source)) }];
 }
 
 export const uncodedKey: Rule<Analysis> = {

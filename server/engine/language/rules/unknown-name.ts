@@ -29,9 +29,9 @@ function declaration(analysis: Analysis, { role, value }: Token): Fix[] {
   ];
 }
 
-function fixes(analysis: Analysis, { token, statement, instead }: Fault): Fix[] {
+function fixes(analysis: Analysis, { token, statement, instead }: Fault, onlySafe = false): Fix[] {
   if (!token || !statement) return [];
-  const found = declaration(analysis, token);
+  const found = onlySafe ? [] : declaration(analysis, token);
   if (instead !== undefined)
     found.unshift({
       title: `Change to ${cited(instead)}`,

@@ -3,8 +3,12 @@ import { removeAttribute } from '../edits/attributes.js';
 import { atName, type Rule } from './rule.js';
 
 /** The IDs of the items in which some option holds attribute `k`. */
-export const itemsInvolving = ({ items }: Design, k: number): string[] =>
-  items.filter(({ coding }) => (coding.involved >> k) & 1).map(({ source }) => source.item.id);
+export function itemsInvolving({ items }: Design, k: number, most = Infinity): string[] {
+  const ids: string[] = [];
+  for (let j = 0; j < items.length && ids.length < most; j++)
+    if ((items[j].coding.involved >> k) & 1) ids.push(items[j].source.item.id);
+  return ids;
+}
 
 export const unusedAttribute: Rule<Design> = {
   code: 'unused-attribute',
@@ -15,7 +19,7 @@ export const unusedAttribute: Rule<Design> = {
   example: 'attribute add\nattribute simplify\n\nitem Q1\n *A add\n  B -',
   check: (design) =>
     design.analysis.attributes.flatMap((attribute, k) => {
-      if ((design.doubtful >> k) & 1 || itemsInvolving(design, k).length) return [];
+      if ((design.doubtful >> k) & 1 || itemsInvolving(design, k, 1).length) return [];
       const name = attribute.name.value;
       return {
         ...atName(attribute),

@@ -1,17 +1,18 @@
 import { bitsOf, remapBits } from '../edits/attributes.js';
 import { vectorSources, writeVector } from '../edits/vectors.js';
-import type { Analysis, Fault } from '../source.js';
+import { itemAt, type Analysis, type Fault } from '../source.js';
 import { cited } from '../spelling.js';
 import { faultsWith, type Fix, type Rule } from './rule.js';
 
-function fixes(analysis: Analysis, { statement }: Fault): Fix[] {
-  const source = analysis.items.flatMap(vectorSources).find((own) => own.statement === statement);
+function fixes(analysis: Analysis, { statement, start }: Fault, onlySafe = false): Fix[] {
+  const item = itemAt(analysis, start);
+  const source = item && vectorSources(item).find((own) => own.statement === statement);
   if (!source) return [];
   const bits = bitsOf(source);
   if (!bits.includes('1'))
     return [{ title: 'Write - for uncoded', edits: writeVector(analysis, source, '-'), safe: true }];
   const names = analysis.test.attributes.map(({ name }) => name);
-  if (bits.length !== names.length - 1) return [];
+  if (onlySafe || bits.length !== names.length - 1) return [];
   // Which attribute the bits leave out cannot be told from them.
   return names.toReversed().map((name) => ({
     title: `Add a 0 for ${cited(name)} to every row of ${bits.length} bits`,
