@@ -49,6 +49,7 @@ let row = table(
   'Search',
   'A student',
   'Frame: median, 95th percentile',
+  'CPU a frame',
 );
 const classes = new Map();
 for (const [students, items, attributes] of [
@@ -64,14 +65,17 @@ for (const [students, items, attributes] of [
   const page = await browser.newPage({ viewport: { width: 1200, height: 800 } });
   const session = await page.context().newCDPSession(page);
   await session.send('Performance.enable', { timeDomain: 'threadTicks' });
+  const busy = async () =>
+    (await session.send('Performance.getMetrics')).metrics.find(({ name }) => name === 'TaskDuration').value;
   const start = performance.now();
   await page.goto(pathToFileURL(path).href);
   await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(done))));
   const opens = (performance.now() - start) / 1000;
-  const { metrics } = await session.send('Performance.getMetrics');
-  const cpu = metrics.find(({ name }) => name === 'TaskDuration').value;
+  const cpu = await busy();
   const listed = await respond(page.locator('nav').getByText('Students'));
+  const before = await busy();
   const frames = await scroll(page);
+  const perFrame = ((await busy()) - before) / frames.length;
   const sorted = await respond(page.locator('thead button').nth(1));
   const searched = await respond(page.getByRole('searchbox'), '2');
   const opened = await respond(page.locator('tbody th button').first());
@@ -81,6 +85,7 @@ for (const [students, items, attributes] of [
     size(path),
     ...times,
     `${duration(median(frames))}, ${duration(quantile(frames, 0.95))}`,
+    duration(perFrame),
   );
   await page.close();
 }

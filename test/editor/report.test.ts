@@ -60,7 +60,7 @@ test.each([
   ['scales', [sample('questionnaire.qmc')]],
   [
     'a sampled testlet model',
-    [sample('reading.qmc'), '--method', 'mc-cdt', '--estimator', 'mcmc', '--iterations', '200'],
+    [sample('reading.qmc'), '--method', 'mc-cdt', '--estimator', 'mcmc', '--iterations', '60'],
   ],
 ])('every page of a fit passes axe, light and dark, wide and narrow: %s', async (_, args) => {
   const page = await report(['fit', ...args]);
@@ -127,6 +127,8 @@ test('an incomplete test says which skill cannot be trusted, and for whom', asyn
   };
   const page = await report(['fit', 't.qmc'], folderWith(files));
   expect(await page.locator('.note.warn li').innerText()).toMatch(/^carry, for 1 student:\s+Ben$/);
+  await page.locator('.note.warn').getByText('Ben').click();
+  await page.getByText('This test cannot tell, either way: carry').waitFor();
 });
 
 test('occasions stand side by side, and a small group gets no comparison', async () => {

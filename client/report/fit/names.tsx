@@ -9,13 +9,16 @@ import { useReading } from './view.js';
 export const TONES: Record<Verdict, string> = { '1': 'mastered', '0': 'not-yet', '?': 'unsure', '-': 'undetermined' };
 const SIGNS: Record<Verdict, string> = { '1': '✓', '0': '○', '?': '?', '-': '–' };
 
-/** A sign, a word and a colour. Where room is short the word is kept for readers of screens. */
+/** A sign, a word and a colour. Where room is short the word is its title. */
 export const Badge = ({ verdict, brief }: { verdict: Verdict; brief?: boolean }): JSX.Element => (
-  <span class={`badge ${TONES[verdict]}`} title={brief ? VERDICT_WORDS[verdict] : undefined}>
+  <span
+    class={`badge ${TONES[verdict]}${brief ? ' brief' : ''}`}
+    {...(brief && { role: 'img', title: VERDICT_WORDS[verdict] })}
+  >
     <span class="sign" aria-hidden="true">
       {SIGNS[verdict]}
     </span>
-    <span class={brief ? 'visually-hidden' : 'word'}>{VERDICT_WORDS[verdict]}</span>
+    <span class="word">{VERDICT_WORDS[verdict]}</span>
   </span>
 );
 

@@ -27,8 +27,8 @@ type Props = { student: Examinee };
 function Outlook({ student }: Props): JSX.Element {
   const { result, prerequisites } = useReading();
   const { attributes } = result.test;
-  const [mastered, ready, unsure] = (['mastered', 'ready', 'unsure'] as const).map((standing) =>
-    skillsAt(student, standing, prerequisites),
+  const [mastered, ready, unsure, undetermined] = (['mastered', 'ready', 'unsure', 'undetermined'] as const).map(
+    (standing) => skillsAt(student, standing, prerequisites),
   );
   return (
     <div class="note outlook">
@@ -54,6 +54,11 @@ function Outlook({ student }: Props): JSX.Element {
       {unsure.length > 0 && (
         <p>
           Worth checking with a question or two: <SkillNames of={unsure} />
+        </p>
+      )}
+      {undetermined.length > 0 && (
+        <p>
+          This test cannot tell, either way: <SkillNames of={undetermined} />
         </p>
       )}
     </div>

@@ -1,5 +1,5 @@
 import type { ComponentChildren, JSX } from 'preact';
-import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { some, whole } from '../words.js';
 import type { Column, Query } from './listing.js';
 import { useRoom } from './room.js';
@@ -57,6 +57,35 @@ function Heads<Row>({
   );
 }
 
+/** Scrolling draws only the rows that come into view. With a `tabIndex`, the row's name is a button. */
+function Cells<Row>({ row, columns, tabIndex }: { row: Row; columns: Column<Row>[]; tabIndex?: number }): JSX.Element {
+  return useMemo(() => {
+    const [head, ...rest] = columns;
+    return (
+      <>
+        <th scope="row">
+          {tabIndex === undefined ? (
+            head.cell(row)
+          ) : (
+            <button class="link" tabIndex={tabIndex}>
+              {head.cell(row)}
+            </button>
+          )}
+        </th>
+        {rest.map((column) => (
+          <td class={column.class}>{column.cell(row)}</td>
+        ))}
+      </>
+    );
+  }, [row, columns, tabIndex]);
+}
+
+const fitting = <Row,>(columns: Column<Row>[], room: number): Column<Row>[] =>
+  columns.reduceRight(
+    (kept, column) => (column.spare && widthOf(kept) > room ? kept.filter((other) => other !== column) : kept),
+    columns,
+  );
+
 /** A table of any length, which draws only the rows in view. Arrow keys move through it, and Enter opens a row. */
 export function LongTable<Row>(props: LongTableProps<Row>): JSX.Element {
   const { noun, rows, listed, columns, query, ask, open, last, filters } = props;
@@ -98,11 +127,7 @@ export function LongTable<Row>(props: LongTableProps<Row>): JSX.Element {
 
   const gap = (count: number): JSX.Element => <tr aria-hidden="true" style={{ height: `${count * ROW}px` }} />;
   const room = useRoom();
-  const shown = columns.reduceRight(
-    (kept, column) => (column.spare && widthOf(kept) > room ? kept.filter((other) => other !== column) : kept),
-    columns,
-  );
-  const [head, ...rest] = shown;
+  const shown = useMemo(() => fitting(columns, room), [columns, room]);
   return (
     <div class="long-table">
       <div class="filters">
@@ -141,18 +166,7 @@ export function LongTable<Row>(props: LongTableProps<Row>): JSX.Element {
             {gap(start)}
             {drawn.map((index, offset) => (
               <tr key={index} aria-rowindex={start + offset + 2} onClick={() => open?.(index)}>
-                <th scope="row">
-                  {open ? (
-                    <button class="link" tabIndex={start + offset === tabStop ? 0 : -1}>
-                      {head.cell(rows[index])}
-                    </button>
-                  ) : (
-                    head.cell(rows[index])
-                  )}
-                </th>
-                {rest.map((column) => (
-                  <td class={column.class}>{column.cell(rows[index])}</td>
-                ))}
+                <Cells row={rows[index]} columns={shown} tabIndex={open && (start + offset === tabStop ? 0 : -1)} />
               </tr>
             ))}
             {gap(listed.length - start - drawn.length)}
