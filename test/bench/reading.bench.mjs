@@ -1,10 +1,10 @@
+// Usage: reading.bench.mjs [WORD].
 // Reading, coding, checking ids and hashing (`qmc link`), beside only parsing the same file with its library.
 import { closeSync, openSync, rmSync, statSync, writeFileSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import writeWorkbook from 'write-excel-file/node';
 import { duration, node, qmc, scratch, table } from './measure.mjs';
 
-const SCALE = Number(process.env.QMC_SCALE ?? 1);
 const only = process.argv[2] ?? '';
 const items = Array.from({ length: 30 }, (_, j) => `I${j + 1}`);
 const textOf = (j, h) => `${['About', 'Just over', 'Nearly', 'Exactly'][h]} ${j + 3}/${h + 5}`;
@@ -23,23 +23,29 @@ const letter = () => 'ABCD'[pick()];
 const idOf = (i) => String((i * 7919) % 10_000_019).padStart(8, '0');
 const stamp = (i) => `2026-03-09 09:${10 + (i % 50)}:${10 + (i % 47)} UTC`;
 
+/** A few thousand patterns of answers serve every student, so that the files are quick to write. */
+function patterns(make) {
+  const made = Array.from({ length: 4999 }, make);
+  return (i) => made[i % made.length];
+}
+const letters = patterns(() => items.map(letter).join());
+const texts = patterns(() => items.map((_, j) => textOf(j, pick())).join());
+const scored = patterns(() => items.map(() => `"${letter()}",1.0`).join());
+const pairs = patterns(() => ['', ...items.map((id) => `,${id},${letter()}\n`)]);
+const strings = patterns(() => items.map(letter).join(''));
+
 /** Name, students, header, and a student's lines. */
 const LAYOUTS = [
-  ['Wide, letters', 1e6, `id,${items.join()}\n`, (i) => `${idOf(i)},${items.map(letter).join()}\n`],
-  [
-    'Wide, option texts',
-    1e6,
-    `id,${items.join()}\n`,
-    (i) => `${idOf(i)},${items.map((_, j) => textOf(j, pick())).join()}\n`,
-  ],
+  ['Wide, letters', 1e6, `id,${items.join()}\n`, (i) => `${idOf(i)},${letters(i)}\n`],
+  ['Wide, option texts', 1e6, `id,${items.join()}\n`, (i) => `${idOf(i)},${texts(i)}\n`],
   [
     'Platform export: quoted, names, dates, scores',
     250e3,
     `Name,Student ID,Submitted,State,${items.map((_, j) => `Response ${j + 1},Points ${j + 1}`).join()}\r\n`,
-    (i) => `"Öberg ${i}, Åsa",${idOf(i)},${stamp(i)},Finished,${items.map(() => `"${letter()}",1.0`).join()}\r\n`,
+    (i) => `"Öberg ${i}, Åsa",${idOf(i)},${stamp(i)},Finished,${scored(i)}\r\n`,
   ],
-  ['Long', 1e6, 'id,item,response\n', (i) => items.map((id) => `${idOf(i)},${id},${letter()}\n`).join('')],
-  ['Strings of answers', 1e6, 'id,answers\n', (i) => `${idOf(i)},${items.map(letter).join('')}\n`],
+  ['Long', 1e6, 'id,item,response\n', (i) => pairs(i).join(idOf(i))],
+  ['Strings of answers', 1e6, 'id,answers\n', (i) => `${idOf(i)},${strings(i)}\n`],
 ];
 
 function write(path, students, header, linesOf) {
@@ -75,11 +81,11 @@ function compare(name, students, path, script) {
 
 for (const [name, students, header, linesOf] of LAYOUTS.filter(([title]) => title.includes(only))) {
   const path = join(scratch, 'responses.csv');
-  write(path, students * SCALE, header, linesOf);
-  compare(name, students * SCALE, path, PARSE);
+  write(path, students, header, linesOf);
+  compare(name, students, path, PARSE);
 }
 if ('Workbook'.includes(only)) {
-  const [path, students] = [join(scratch, 'responses.xlsx'), 1e5 * SCALE];
+  const [path, students] = [join(scratch, 'responses.xlsx'), 1e5];
   const rows = Array.from({ length: students }, (_, i) => [idOf(i), ...items.map(letter)]);
   await writeWorkbook([['id', ...items], ...rows]).toFile(path);
   compare('Workbook', students, path, READ);

@@ -45,19 +45,16 @@ function readLayout(job: Job, layout: Layout): Part {
   const kept = (list: string[]): string[] =>
     entries.length === list.length ? list : Array.from(entries, (entry) => list[entry]);
   const ids = kept(roster.ids);
-  const {
-    guessed,
-    ids: [[idColumn] = []],
-  } = layout.roles;
+  const { roles, headers } = layout;
   return {
     link: job.link,
     account: accountOf(source, interpretation, coded, entries.length),
     codes: coded.codes,
     items: new Set(interpretation.answers.map(({ item }) => item)),
     ids,
-    names: roster.names.length && layout.roles.name !== layout.roles.ids[0] ? kept(roster.names) : undefined,
+    names: roster.names.length && roles.name !== roles.ids[0] ? kept(roster.names) : undefined,
     groups: roster.groups.length ? kept(roster.groups) : undefined,
-    counting: guessed && !layout.headers[idColumn] && ids.every((id, student) => +id === student + 1),
+    counting: roles.guessed && !headers[roles.ids[0][0]] && ids.every((id, student) => +id === student + 1),
   };
 }
 
@@ -69,9 +66,8 @@ function readTable(job: Job, table: Table, found: Found): Part {
   try {
     return readLayout(job, layout);
   } catch (error) {
-    if (error instanceof Mismatch && layout.locate)
-      error.problems.splice(0, Infinity, ...error.problems.map(layout.locate));
-    throw error;
+    if (!layout.locate || !(error instanceof Mismatch) || error instanceof Unrelated) throw error;
+    throw new Mismatch(error.problems.map(layout.locate), error.ways);
   }
 }
 
@@ -96,7 +92,14 @@ function readWorkbook(job: Job, sheets: readonly Table[], found: Found): Part {
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       const related = error instanceof Mismatch && !(error instanceof Unrelated);
-      return { table, headers, error, related, fits: related && layout !== undefined && holdsAnswers(job, layout) };
+      return {
+        table,
+        headers,
+        error,
+        related,
+        laidOut: layout !== undefined,
+        fits: related && layout !== undefined && holdsAnswers(job, layout),
+      };
     }
   });
   const fitting = outcomes.filter(({ fits }) => fits);
@@ -117,6 +120,11 @@ function readWorkbook(job: Job, sheets: readonly Table[], found: Found): Part {
       problem.message = `Sheet ${shown(chosen.table.sheet!)}: ${problem.message}`;
     throw chosen.error;
   }
+  const unclear = outcomes.filter(({ related, laidOut }) => related && !laidOut);
+  if (unclear.length)
+    chosen.part.account.notices.push(
+      `${names(unclear)} may hold responses too, but only ${shown(chosen.table.sheet!)} could be read. Link another sheet with \`sheet\` to see why.`,
+    );
   chosen.part.account.decisions.unshift(
     `Of the sheets ${names(outcomes)}, only ${shown(chosen.table.sheet!)} fits the test.`,
   );
@@ -145,7 +153,7 @@ export function readFile(test: Test, link: Link, tables: readonly Table[], found
     tables.find(({ sheet }) => sheet === link.sheet) ??
     tables.find(({ sheet }) => fold(sheet ?? '') === fold(link.sheet!));
   if (table) return readTable(job, table, found);
-  if (tables[0].sheet === undefined) throw undecided({ message: '`sheet` is for workbooks, and this is none.' }, []);
+  if (tables[0].sheet === undefined) throw new Mismatch({ message: '`sheet` is for workbooks, and this is none.' });
   throw undecided(
     { message: `This workbook has no sheet ${shown(link.sheet)}.` },
     tables.map(({ sheet }) => ({ description: `Read ${shown(sheet!)}`, clauses: { sheet } })),

@@ -163,7 +163,8 @@ export function headerlessLayout(job: Job, table: Table, head: Head): Layout | u
   if (!found) return undefined;
   const { window, start } = found;
   const header = head.slice(0, start).findLastIndex((row) => mostly(window, (column) => !isBlank(row[column])));
-  if (header < 0) return layoutOf(bareFrame(head, start), window);
+  const frame = bareFrame(head, start);
+  if (header < 0) return window.at(-1)! < frame.headers.length ? layoutOf(frame, window) : undefined;
   // A header that was not understood may put the questions in any order.
   const [line, column] = [header + 1, window[0] + 1];
   throw undecided(
