@@ -37,16 +37,6 @@ function Worth({ of: worth }: { of?: Contribution }): JSX.Element {
   );
 }
 
-const Marks = ({ of: marks }: { of: Mark[] }): JSX.Element => (
-  <>
-    {marks.map(({ message }) => (
-      <span class="mark" key={message}>
-        {message}
-      </span>
-    ))}
-  </>
-);
-
 export function ItemRows({ item, index, attributes, current, stop, marks, worth, send }: Props): JSX.Element {
   const { id, rows } = item;
   const key = rows.find((row) => row.key)?.vector ?? 0;
@@ -59,14 +49,15 @@ export function ItemRows({ item, index, attributes, current, stop, marks, worth,
     const place = { item: index, id, label };
     const name = label === undefined ? id : `${id} ${label}`;
     return (
-      <tr key={row} class={`option ${isKey ? 'key' : ''}`} aria-current={current === row || undefined}>
+      <tr
+        key={row}
+        class={`option ${isKey ? 'key' : ''} ${marks.some((mark) => mark.label === label) ? 'marked' : ''}`}
+        aria-current={current === row || undefined}
+      >
         <th scope="row" onClick={() => send({ type: 'go-to', ...place })}>
           <span class="wording">
             <bdi class="label">{label ?? 'needs'}</bdi>
-            <span>
-              {item.scale ? <span class="muted">{item.scale.join(' < ')}</span> : <Text of={text} />}
-              <Marks of={marks.filter((mark) => label !== undefined && mark.label === label)} />
-            </span>
+            <Text of={text} />
           </span>
         </th>
         <td class="cell">
@@ -116,12 +107,28 @@ export function ItemRows({ item, index, attributes, current, stop, marks, worth,
           </button>
           {item.omit && <span class="tag">omitted</span>}
           {item.testlet && <bdi class="tag">{item.testlet}</bdi>}
+          {item.scale && (
+            <bdi class="tag">
+              {item.scale[0]} … {item.scale.at(-1)}
+            </bdi>
+          )}
           <Text of={item.text} />
-          <Marks of={marks.filter((mark) => mark.label === undefined)} />
         </th>
         <Worth of={worth} />
       </tr>
       {rows.map(optionRow)}
+      {/* Below the options, so that no cell moves from under the pointer. */}
+      {marks.length > 0 && (
+        <tr>
+          <td colSpan={attributes.length + 3}>
+            {marks.map(({ message }, n) => (
+              <span class="mark" key={n}>
+                {message}
+              </span>
+            ))}
+          </td>
+        </tr>
+      )}
     </tbody>
   );
 }

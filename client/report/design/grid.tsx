@@ -91,10 +91,14 @@ export function Grid({ items, shown, send }: { items: GridItem[]; shown: Shown; 
   const stop = cellName(cell.row < 0 ? { ...cell, column: -1 } : cell);
   const first = cell.item - (cell.item % PAGE);
 
-  useLayoutEffect(() => {
+  function bringIntoSight(): HTMLElement | null | undefined {
     const control = table.current?.querySelector<HTMLElement>(`[data-cell="${stop}"]`);
     if (following) control?.closest('tbody')?.scrollIntoView({ block: 'nearest' });
     control?.closest('tr')?.scrollIntoView({ block: 'nearest' });
+    return control;
+  }
+  useLayoutEffect(() => {
+    const control = bringIntoSight();
     if (!following && own.focus) control?.focus();
   }, [stop, own]);
 
@@ -132,6 +136,8 @@ export function Grid({ items, shown, send }: { items: GridItem[]; shown: Shown; 
           class={`grid ${upright ? 'upright' : ''} ${forecast.state === 'done' ? '' : 'stale'}`}
           onKeyDown={onKeyDown}
           onFocusIn={onFocusIn}
+          // A figure that arrives late pushes the rows below it down.
+          onLoadCapture={bringIntoSight}
         >
           <thead>
             <tr>
