@@ -83,7 +83,7 @@ export class Freshness implements Disposable {
     const turn = ++this.#checks;
     // A file that can no longer be read has changed too.
     const hashes = await Promise.all(this.inputs.map((input) => this.#hashOf(input).catch(() => null)));
-    if (turn === this.#checks) this.tell(this.inputs.filter(({ hash }, i) => hash && hash !== hashes[i]));
+    if (turn === this.#checks) this.tell(this.inputs.filter(({ hash }, i) => hash !== hashes[i]));
   }
 
   dispose(): void {

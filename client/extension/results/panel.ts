@@ -86,7 +86,8 @@ export class ResultPanel {
   #follow(head: Head): void {
     const { source } = this.result.request;
     if (head.kind === 'review') this.host.suggestions.show(source, head);
-    this.#freshness = new Freshness(inputsOf(head.inputs), (changed) => {
+    const known = inputsOf(head.inputs).filter(({ hash }) => hash);
+    this.#freshness = new Freshness(known, (changed) => {
       this.#post({ type: 'out-of-date', changed: changed.map(({ path }) => path) });
       if (changed.some(({ text }) => !text)) this.#shares = void this.#shares?.dispose();
       else if ('items' in head) this.#shares ??= this.host.shares.show(source, head.items);

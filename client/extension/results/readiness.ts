@@ -45,10 +45,11 @@ export async function readyTest(document: TextDocument): Promise<Test | undefine
 /** Shows a failed run. Where a linked file is at fault, it offers the command that settles how that is read. */
 export function showRunFailure(document: TextDocument, error: unknown): void {
   const own = pathOf(document);
-  const { links, locate } = analyse(document.languageId === 'qmc' ? document.getText() : '');
+  const analysis = analyse(document.languageId === 'qmc' ? document.getText() : '');
   const concerned = (error instanceof InputError ? error.problems : []).some(({ path, line }) =>
-    links.some(
-      ({ link, start }) => path === resolve(dirname(own), link.path) || (path === own && line === locate(start).line),
+    analysis.links.some(
+      ({ link, start }) =>
+        path === resolve(dirname(own), link.path) || (path === own && line === analysis.locate(start).line),
     ),
   );
   showFailure(error, concerned ? { [LINK.title]: () => commands.executeCommand(LINK.command, document.uri) } : {});
