@@ -3,12 +3,13 @@ import type { Sampling } from '../../analysis/result.js';
 import type { Pointwise } from '../../evaluation/posterior/leave-one-out.js';
 import { meanOf } from '../../evaluation/posterior/moments.js';
 import { checkNames } from '../../evaluation/posterior/predictive.js';
-import type { Model } from '../../models/model.js';
 import type { Context } from '../../numeric/threads.js';
+import type { EStep } from '../e-step.js';
 import { emptyColumns, type Columns } from '../e-step/classify.js';
 import { evenly, type Kept } from './kept.js';
 import { checkedItems, type Setup, type Workers } from './kernel.js';
 import { sliceSize } from './replay.js';
+import { affordable } from './tuning.js';
 
 export interface Replayed {
   classification: Columns;
@@ -19,8 +20,8 @@ export interface Replayed {
   checks: Sampling['checks'];
 }
 
-/** Spread evenly over the run, these are nearly independent, and more would change no reported digit that matters. */
-const REPLAYED = 1_000;
+/** Spread evenly over the run, the fewest are enough for mastery. LOO's heavy tails gain from more, where they are cheap. */
+const REPLAYED = { least: 1_000, most: 4_000, nanoseconds: 5e8 };
 const CHECKED = 400;
 const CHECKS_A_TASK = 50;
 /** No chain has this number, so its random streams are the checks' own. */
@@ -30,11 +31,12 @@ const sharedNumbers = (length: number): Float64Array => new Float64Array(new Sha
 
 export function replay(
   { test, evidence, settings }: Setup,
-  model: Model,
+  eStep: EStep,
   kept: Kept,
   workers: Workers,
   context: Context,
 ): Replayed {
+  const { model } = eStep;
   const size = Math.max(1, model.start.length);
   function packed(draws: Float64Array[]): Float64Array {
     const values = sharedNumbers(draws.length * size);
@@ -48,7 +50,7 @@ export function replay(
   }
 
   const { examinees } = evidence;
-  const chosen = evenly(kept.chains.flat(), REPLAYED);
+  const chosen = evenly(kept.chains.flat(), affordable(eStep, REPLAYED));
   const classification = emptyColumns(examinees, test.attributes.length);
   const [fitted, waic, loo, paretoK] = [0, 1, 2, 3].map(() => sharedNumbers(examinees));
   const common = { draws: packed(chosen), classification, pointwise: { fitted, waic, loo, paretoK } };

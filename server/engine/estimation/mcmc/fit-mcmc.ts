@@ -21,12 +21,12 @@ import { fitAt, type FitAt } from '../model-fit.js';
 import { listedQuantities } from '../standard-errors.js';
 import { drawsCsv } from './draws-csv.js';
 import { replay, type Replayed } from './examinees.js';
-import { evenly, type Kept } from './kept.js';
+import { evenly, meanDraw, type Kept } from './kept.js';
 import { mcmcKernel } from './kernel.js';
 import { gainsOf, helps } from './orientation.js';
 import { jointPrior, startingState } from './prior.js';
 import { withAlikeMerged } from './recode.js';
-import { meanDraw, runChains, type Run } from './run.js';
+import { runChains, type Run } from './run.js';
 import { checkSampling } from './settings.js';
 import { shortfallOf, verdictOn } from './verdict.js';
 
@@ -54,8 +54,8 @@ export function fitMcmc(test: Test, evidence: Matrix, settings: ModelSettings, c
     const setup = { test, evidence: withAlikeMerged(model, evidence), settings, unanswered, gains };
     const workers = context.threads.open(mcmcKernel, setup);
     try {
-      const run = runChains({ eStep, prior, start, quantities }, settings, workers, context);
-      const replayed = replay(setup, model, run.kept, workers, context);
+      const run = runChains({ eStep, prior, start }, quantities, settings, workers, context);
+      const replayed = replay(setup, eStep, run.kept, workers, context);
       const means = meanDraw(run.kept.chains.flat()).slice(0, values.length);
       return described(
         eStep,

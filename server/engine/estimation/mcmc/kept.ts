@@ -56,3 +56,9 @@ export function evenly<Value>(values: readonly Value[], most: number): Value[] {
   const count = Math.min(most, values.length);
   return Array.from({ length: count }, (_, place) => values[Math.floor((place * values.length) / count)]);
 }
+
+export function meanDraw(draws: Float64Array[]): Float64Array {
+  const mean = new Float64Array(draws[0].length);
+  for (const draw of draws) for (let i = 0; i < mean.length; i++) mean[i] += draw[i] / draws.length;
+  return mean;
+}

@@ -7,7 +7,7 @@ import type { Kernel, Session } from '../../numeric/threads.js';
 import { analysedItems, type Test } from '../../qmatrix/test.js';
 import type { Matrix } from '../../responses/coded.js';
 import { EStep } from '../e-step.js';
-import { Sampler, type Leg, type Travelled } from './chain.js';
+import { Sampler, type Leg, type Travelled } from './sampler.js';
 import { outcomeScores, type Gain } from './orientation.js';
 import { jointPrior } from './prior.js';
 import { checker, replaySlice, type Slice } from './replay.js';

@@ -1,18 +1,15 @@
-// How long the chains run, and when they are tuned. Every decision is taken between legs from the draws of all
-// chains, so no result depends on which thread ran what.
+// How long the chains run.
 import type { ModelSettings } from '../../analysis/settings.js';
 import type { DrawSummary } from '../../evaluation/posterior/convergence.js';
 import { valueOf, type Quantity } from '../../models/model.js';
 import type { Context } from '../../numeric/threads.js';
 import { counted, figure } from '../../wording.js';
-import type { EStep } from '../e-step.js';
-import type { Position } from './chain.js';
-import { evenly, Kept } from './kept.js';
+import { Chains, SHORTEST_PILOT, type Posterior } from './chains.js';
+import { Kept } from './kept.js';
 import type { Workers } from './kernel.js';
-import type { JointPrior } from './prior.js';
 import { DEFAULT_CHAINS } from './settings.js';
-import { learnSlides } from './slow.js';
-import { conditionalLines, iterationCost, type Tuning } from './tuning.js';
+import { isBent } from './slide.js';
+import { affordable, within } from './tuning.js';
 import { shortfallOf } from './verdict.js';
 
 export interface Run {
@@ -26,120 +23,83 @@ export interface Run {
 
 const USUAL_BURN_IN = 200;
 const MOST_BURN_IN = 1_000;
-/** Over all chains: before the first look, and the most that a tuning reads. */
+/** Over all chains, before the first look. */
 const FIRST_DRAWS = 1_200;
-const MOST_PILOT = 4_000;
-const SHORTEST_PILOT = 30;
-/** Iterations in which steps adapt to a later tuning. */
-const READJUSTING = 60;
-const MOST_RETUNINGS = 2;
 /** A run this many times too short is worth tuning again, though its draws so far are then lost. */
 const WORTH_RETUNING = 5;
-/** The cap on each chain's iterations lies between these, and is lower where they cost more. */
+const MOST_RETUNINGS = 2;
+/** Iterations in which steps adapt to such a tuning. */
+const READJUSTING = 60;
+/** Each chain's iterations after the first burn-in. */
 const CAP = { least: 2_500, most: 25_000, nanoseconds: 6e10 };
-const LEG = { most: 100, nanoseconds: 1e8 };
+/** Draws over all chains once a long tail is known. It is seldom visited, and LOO feels that more than ESS shows. */
+const FOR_LONG_TAILS = { least: 0, most: 8_000, nanoseconds: 1e9 };
 
 export function runChains(
-  { eStep, prior, start, quantities }: { eStep: EStep; prior: JointPrior; start: Float64Array; quantities: Quantity[] },
+  posterior: Posterior,
+  quantities: Quantity[],
   settings: ModelSettings,
   workers: Workers,
   context: Context,
 ): Run {
-  const { chains = DEFAULT_CHAINS, seed, iterations: asked } = settings;
-  const cost = iterationCost(eStep);
-  const legLength = within(LEG.nanoseconds / cost, 1, LEG.most);
-  let positions = Array.from({ length: chains }, (): Position => ({ state: start, stretches: new Float64Array(0) }));
-  let tuning: Tuning = { since: 0, slides: [], ...conditionalLines(eStep, prior, start) };
+  const { chains: count = DEFAULT_CHAINS, seed, iterations: asked } = settings;
   let burnIn = settings.burnIn ?? (asked ? Math.min(MOST_BURN_IN, asked >> 1) : USUAL_BURN_IN);
-  let done = 0;
-  let standing = '';
-
-  function travel(until: number, kept = new Kept(chains)): Kept {
-    while (done < until) {
-      const adapts = done < burnIn;
-      const iterations = Math.min(legLength, until - done);
-      const stage = adapts
+  let kept = new Kept(count);
+  let unsettled: Quantity[] = [];
+  const chains: Chains = new Chains(posterior, workers, count, seed, () => {
+    const { done } = chains;
+    const standing = unsettled.length ? `, ${counted(unsettled.length, 'parameter')} still to settle` : '';
+    const message =
+      done < burnIn
         ? `Burn-in: iteration ${figure(done)} of ${figure(burnIn)}`
         : `Sampling: iteration ${figure(done)}${standing}`;
-      context.progress({ message: stage, fraction: asked && done / asked });
-      const legs = positions.map((position, chain) => ({
-        leg: { ...position, keys: [seed, chain, done], tuning, done, iterations, adapts },
-      }));
-      const travelled = workers.map(legs).map((output) => output.travelled!);
-      positions = travelled.map(({ state, stretches }) => ({ state, stretches }));
-      kept.add(travelled.map(({ draws }) => draws));
-      done += iterations;
-    }
-    return kept;
-  }
-
-  function retune(kept: Kept): void {
-    if (kept.length < SHORTEST_PILOT) return;
-    const pilot = kept.chains.map((draws) => draws.slice(-Math.ceil(MOST_PILOT / chains)));
-    const slides = learnSlides(eStep.model, pilot, tuning.slides);
-    if ((globalThis as any).DBG)
-      console.log(
-        done,
-        slides
-          .map(
-            (s) =>
-              `${s.coordinate.indices[0]}:${s.time.toFixed(0)} f${s.frequency.toFixed(2)} n${s.byScore.indices.length}${s.byScore.deltas[0] ? 'b' : ''}`,
-          )
-          .join(' | '),
-      );
-    tuning = {
-      since: done,
-      slides,
-      ...conditionalLines(eStep, prior, meanDraw(evenly(kept.chains.flat(), MOST_PILOT))),
-    };
-  }
-
-  const tunings = [Math.floor(0.85 * burnIn)];
-  while (tunings[0] > 2 * USUAL_BURN_IN) tunings.unshift(Math.floor(tunings[0] / 3));
-  travel(Math.floor(0.2 * tunings[0]));
-  for (const iteration of tunings) retune(travel(iteration));
-  travel(burnIn);
-
-  let kept = new Kept(chains);
+    context.progress({ message, fraction: asked && done / asked });
+  });
   const summaryOf = (quantity: Quantity): DrawSummary => kept.summaryOf((draw) => valueOf(quantity, draw));
-  const finished = (summaries = quantities.map(summaryOf)): Run => ({ kept, iterations: done, burnIn, summaries });
+  const finished = (summaries = quantities.map(summaryOf)): Run => ({
+    kept,
+    iterations: chains.done,
+    burnIn,
+    summaries,
+  });
+
+  burnInChains(chains, burnIn);
   if (asked) {
-    travel(asked, kept);
+    chains.sample(asked, kept);
     return finished();
   }
 
-  const cap = burnIn + within(CAP.nanoseconds / cost, CAP.least, CAP.most);
-  const first = Math.max(SHORTEST_PILOT, Math.ceil(FIRST_DRAWS / chains));
-  let unsettled: Quantity[] = [];
-  for (let until = burnIn + first, retunings = 0; ;) {
-    travel(Math.min(cap, until), kept);
-    if (done >= cap) return finished();
+  const cap = burnIn + affordable(posterior.eStep, CAP);
+  let retunings = settings.burnIn === undefined ? MOST_RETUNINGS : 0;
+  for (let length = Math.max(SHORTEST_PILOT, Math.ceil(FIRST_DRAWS / count)); ;) {
+    chains.sample(Math.min(cap, burnIn + length), kept);
+    if (chains.done === cap) return finished();
     // While the last look's laggards still lag, the others need no look.
-    let shortfalls = unsettled.map((quantity) => shortfallOf(summaryOf(quantity)));
-    if (shortfalls.every((shortfall) => shortfall < 1)) {
-      const summaries = quantities.map(summaryOf);
-      [unsettled, shortfalls] = [quantities, summaries.map(shortfallOf)];
-      if (shortfalls.every((shortfall) => shortfall < 1)) return finished(summaries);
-    }
+    let summaries = unsettled.map(summaryOf);
+    if (summaries.every((summary) => shortfallOf(summary) < 1)) summaries = (unsettled = quantities).map(summaryOf);
+    const shortfalls = summaries.map(shortfallOf);
+    const worst = shortfalls.reduce((a, b) => Math.max(a, b), 0);
     unsettled = unsettled.filter((_, q) => shortfalls[q] >= 1);
-    standing = `, ${counted(unsettled.length, 'parameter')} still to settle`;
-    const worst = shortfalls.reduce((a, b) => Math.max(a, b));
-    const sampled = done - burnIn;
-    if (worst > WORTH_RETUNING && settings.burnIn === undefined && retunings < MOST_RETUNINGS && done < cap / 4) {
-      retunings++;
-      retune(kept);
-      travel((burnIn = done + READJUSTING));
-      kept = new Kept(chains);
-      until = burnIn + 2 * sampled;
-    } else until = burnIn + within(sampled * worst, 1.2 * sampled, 1.6 * sampled);
+
+    if (worst < 1) {
+      const enough = chains.tuning.slides.some(isBent) ? affordable(posterior.eStep, FOR_LONG_TAILS) / count : 0;
+      if (length >= enough) return finished(summaries);
+      length = Math.ceil(enough);
+    } else if (worst > WORTH_RETUNING && retunings && chains.done < cap / 4) {
+      retunings--;
+      chains.retune(kept);
+      chains.burn((burnIn = chains.done + READJUSTING));
+      kept = new Kept(count);
+      length *= 2;
+    } else length = within(length * worst, 1.2 * length, 1.6 * length);
   }
 }
 
-const within = (value: number, least: number, most: number): number =>
-  Math.round(Math.max(least, Math.min(most, value)));
-
-export function meanDraw(draws: Float64Array[]): Float64Array {
-  const mean = new Float64Array(draws[0].length);
-  for (const draw of draws) for (let i = 0; i < mean.length; i++) mean[i] += draw[i] / draws.length;
-  return mean;
+/** The first iterations find the posterior's bulk, and the last adapt the steps. A long burn-in is tuned in stages. */
+function burnInChains(chains: Chains, burnIn: number): void {
+  const tunings = [Math.floor(0.85 * burnIn)];
+  while (tunings[0] > 2 * USUAL_BURN_IN) tunings.unshift(Math.floor(tunings[0] / 3));
+  chains.burn(Math.floor(0.2 * tunings[0]));
+  for (const iteration of tunings) chains.retune(chains.burn(iteration));
+  chains.burn(burnIn);
 }

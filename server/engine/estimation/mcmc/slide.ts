@@ -17,6 +17,8 @@ export interface Slide {
   frequency: number;
 }
 
+export const isBent = ({ byScore }: Slide): boolean => byScore.deltas.some(Boolean);
+
 /** Evenly spaced, on the logistic scale. */
 export const KNOT_SCORES = [-3, -2, -1, 0, 1, 2, 3];
 

@@ -17,12 +17,19 @@ export interface Tuning {
 }
 
 /** Rough nanoseconds. They decide how work is shared out, so they are counted from the job and never timed. */
-export function iterationCost({ model, evidence }: EStep): number {
+function iterationCost({ model, evidence }: EStep): number {
   const perExaminee = 100 + 10 * model.classes.sizes.length + (model.testlets.length ? 60 : 8) * model.items.length;
   return evidence.examinees * perExaminee + 100 * model.constants.length;
 }
 
-const MOST_PASSES = 4;
+export const within = (value: number, least: number, most: number): number =>
+  Math.round(Math.max(least, Math.min(most, value)));
+
+/** How many iterations fit in a time, within bounds. */
+export const affordable = (eStep: EStep, budget: { least: number; most: number; nanoseconds: number }): number =>
+  within(budget.nanoseconds / iterationCost(eStep), budget.least, budget.most);
+
+const PASSES = { least: 2, most: 4 };
 /** A value nearer to its bound than this still takes steps of this size. */
 const LEAST_ROOM = 0.1;
 
@@ -72,6 +79,6 @@ export function conditionalLines(
   const cost = blocks.reduce((sum, { rows }) => rows.reduce((total, row) => total + 60 * row.design.length, sum), 0);
   return {
     lines: blocks.flatMap(linesOf),
-    passes: Math.max(2, Math.min(MOST_PASSES, Math.round(iterationCost(eStep) / cost))),
+    passes: within(iterationCost(eStep) / cost, PASSES.least, PASSES.most),
   };
 }
