@@ -52,6 +52,11 @@ describe('cells name options', () => {
   });
 });
 
+it('gives a notice when a scale from 0 may be coded from 1, though every value fits', () => {
+  const notices = (row: string) => code(scaled('0 1 2 3 4'), `x,y\n${'1,2\n3,4\n'.repeat(10)}${row}`).account.notices;
+  expect([notices('1,1'), notices('0,1')]).toEqual([[expect.stringMatching(/No answer on the scale s is 0/)], []]);
+});
+
 describe('blanks', () => {
   it('are accounted for, with a notice for double marks', () => {
     const { rows, account } = code(quiz(), [file('NA,,9,BC', '"A, C",*,9.0,-', 'A,B,C,D'), 'missing 9']);

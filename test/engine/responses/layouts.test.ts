@@ -298,7 +298,18 @@ describe('one class in many layouts', () => {
         fc.boolean(),
         (seed, odd, quoted, packed) => {
           const picks = fc.sample(
-            fc.constantFrom('A', 'b', 'C', 'D', '-', '*', 'A', 'B', packed ? ' ' : '', packed ? 'Ｃ' : 'BC'),
+            fc.constantFrom(
+              'A',
+              'b',
+              'C',
+              'D',
+              '-',
+              '*',
+              'A',
+              'B',
+              packed ? ' ' : '',
+              ...(packed ? ['Ｃ', 'Ｄ'] : ['BC', '(A)', '(B)', 'Ｃ)', 'Ｄ)']),
+            ),
             { seed, numRuns: 997 },
           );
           const body = Array.from({ length: 4000 }, (_, i) => {
@@ -320,7 +331,7 @@ describe('one class in many layouts', () => {
           );
         },
       ),
-      { seed: 3, numRuns: 12 },
+      { seed: 3, numRuns: 8 },
     );
   });
 

@@ -1,4 +1,5 @@
 // Says what was made of a file.
+import { labelsOf, type ScoredItem } from '../../qmatrix/test.js';
 import { counted, listed } from '../../wording.js';
 import type { Account } from '../account.js';
 import type { Slot } from '../rows/collect.js';
@@ -68,6 +69,21 @@ function columnsOf({ job, layout, collected }: Source, { answers, keys }: Interp
   return columns;
 }
 
+/** A scale from 0 that a file codes from 1 fits without a fault when nobody chose the top. */
+function unusedLowest({ answers, readings, trials }: Interpretation): string[] {
+  const scored = answers.filter(
+    (strand) => strand.item.kind === 'scored' && strand.order.length > 2 && readings.get(strand)!.name === 'labels',
+  );
+  return [...groupBy(scored, ({ item }) => (item as ScoredItem).scale.name)].flatMap(([name, same]) => {
+    const [lowest] = labelsOf(same[0].item);
+    const count = same.flatMap((strand) => trials.spoken(strand)).reduce((sum, entry) => sum + entry.count, 0);
+    const chosen = same.some((strand) => trials.meanings(strand, readings.get(strand)!).includes(0));
+    return lowest === '0' && count >= 30 && !chosen
+      ? [`No answer on the scale ${name} is 0. If the file counts from 1, say so with \`codes\`.`]
+      : [];
+  });
+}
+
 export function accountOf(
   source: Source,
   interpretation: Interpretation,
@@ -109,6 +125,6 @@ export function accountOf(
     values,
     skipped: notes.skipped,
     decisions: [...sentences(decisions), ...notes.decisions],
-    notices: [...notes.notices, ...sentences(notices)],
+    notices: [...notes.notices, ...sentences(notices), ...unusedLowest(interpretation)],
   };
 }

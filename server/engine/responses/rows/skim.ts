@@ -9,6 +9,7 @@ const NEWLINE = 10;
 const QUOTE = 34;
 /** Stands for every character past ASCII. */
 const OTHER = 127;
+const MOST_SPELLINGS = 12;
 
 /** A byte for each character, since bytes are read several times as fast. */
 function bytesOf(text: string, bytes: Uint8Array): void {
@@ -35,6 +36,8 @@ class Cutter {
   private readonly ends: Int32Array;
   /** By slot, the token of each character that has been met alone. */
   private readonly short: Uint8Array;
+  /** By slot, the first few longer values, which are compared without being made strings. */
+  private readonly spellings: { spelling: Uint8Array; token: number }[][];
 
   constructor(
     { headers, roles, questions, strings = [] }: Layout,
@@ -49,6 +52,7 @@ class Cutter {
       new Int32Array(this.width + 1),
     ];
     this.short = new Uint8Array(128 * tokens.length);
+    this.spellings = tokens.map(() => []);
     const { ids, name, address, group, order, version, states } = roles;
     for (const column of [
       0,
@@ -130,10 +134,21 @@ class Cutter {
     return true;
   }
 
+  /** The token of a cell that is not a known character. */
   private learn(slot: number, from: number, to: number): number {
+    const { bytes } = this;
+    const known = this.spellings[slot];
+    for (let index = 0; index < known.length; index++) {
+      const { spelling, token } = known[index];
+      if (spelling.length !== to - from) continue;
+      let at = spelling.length - 1;
+      while (at >= 0 && spelling[at] === bytes[from + at]) at--;
+      if (at < 0) return token;
+    }
     const token = this.tokens[slot].tokenOf(this.text.slice(from, to), 0);
-    const byte = this.bytes[from];
-    if (to - from === 1 && byte !== OTHER && byte !== this.separator) this.short[(slot << 7) | byte] = token;
+    for (let at = from; at < to; at++) if (bytes[at] === OTHER) return token;
+    if (to - from === 1 && bytes[from] !== this.separator) this.short[(slot << 7) | bytes[from]] = token;
+    else if (known.length < MOST_SPELLINGS) known.push({ spelling: bytes.slice(from, to), token });
     return token;
   }
 }
