@@ -3,6 +3,7 @@ import type { Request } from './analysis/estimate.js';
 import { fitResponses } from './analysis/fit.js';
 import type { Comparison, FitResult, LazyResult } from './analysis/result.js';
 import { reviewResponses } from './analysis/review.js';
+import type { FitSettings } from './analysis/settings.js';
 import { simulateTest, type SimulationSettings } from './analysis/simulate.js';
 import { runStudy } from './analysis/study.js';
 import { repairEdits } from './design/edits.js';
@@ -52,18 +53,36 @@ function responsesOf(test: Test, input: ResponsesInput): Responses {
   return codeResponses(test, sources);
 }
 
-/** As `fit`, but each examinee's row is made when it is asked for: for cohorts too large to hold as objects. */
-export function fitLazily(
+function fitted(
   test: TestInput,
   responses: ResponsesInput,
-  request: Request = {},
-  lent: Lent = {},
-): LazyResult {
+  request: Request,
+  lent: Lent,
+): ReturnType<typeof fitResponses> {
   const start = performance.now();
   const parsed = testOf(test);
   const coded = responsesOf(parsed, responses);
   const provenance = { ...IN_MEMORY, secondsReading: (performance.now() - start) / 1000 };
-  return fitResponses(parsed, coded, request, provenance, contextOf(lent)).result;
+  return fitResponses(parsed, coded, request, provenance, contextOf(lent));
+}
+
+/** As `fit`, but each examinee's row is made when it is asked for: for cohorts too large to hold as objects. */
+export const fitLazily = (
+  test: TestInput,
+  responses: ResponsesInput,
+  request: Request = {},
+  lent: Lent = {},
+): LazyResult => fitted(test, responses, request, lent).result;
+
+/** A fit by MCMC, and its draws as the pieces of a CSV that R's posterior reads. */
+export function sample(
+  test: TestInput,
+  responses: ResponsesInput,
+  settings: Omit<FitSettings, 'estimator'> = {},
+  lent: Lent = {},
+): { result: LazyResult; draws: () => Iterable<string> } {
+  const { result, fit: found } = fitted(test, responses, { ...settings, estimator: 'mcmc' }, lent);
+  return { result, draws: () => found!.mcmc!.draws() };
 }
 
 /** Tells which attributes each examinee has. */

@@ -1,6 +1,7 @@
+import { spreadRows } from '../estimation/spread.js';
 import { quietly, type Context } from '../numeric/threads.js';
 import { analysedItems, labelsOf, type Item, type Test } from '../qmatrix/test.js';
-import { ABSENT, evidenceOf, sharedBytes, type Matrix, type Responses } from '../responses/coded.js';
+import { evidenceOf, type Responses } from '../responses/coded.js';
 import { vectorsOf } from '../review/alternatives.js';
 import type { Review } from '../review/result.js';
 import { LEAST_STUDENTS, searchCodings } from '../review/search.js';
@@ -28,7 +29,7 @@ export function reviewResponses(
       if (responses.codes[at] < options.length) options[responses.codes[at]].count++;
     return { id: item.id, answered: options.reduce((sum, { count }) => sum + count, 0), options };
   });
-  const { students, matrix } = spread(responses);
+  const { students, matrix } = spreadRows(responses, MOST_STUDENTS);
   const thin = items.filter(({ answered }) => answered < LEAST_STUDENTS).map(({ id }) => id);
   const review: Review = {
     format: 1,
@@ -75,14 +76,4 @@ export function reviewResponses(
   if (students > MOST_STUDENTS)
     review.warnings.push(`The codings were weighed on ${figure(MOST_STUDENTS)} evenly spaced students.`);
   return review;
-}
-
-/** The students who answered something, thinned evenly if there are very many. */
-function spread({ examinees, items, codes }: Matrix): { students: number; matrix: Matrix } {
-  const rowOf = (i: number): Uint8Array => codes.subarray(i * items, (i + 1) * items);
-  const present = new Int32Array(examinees).map((_, i) => i).filter((i) => rowOf(i).some((code) => code < ABSENT));
-  const size = Math.min(present.length, MOST_STUDENTS);
-  const kept = sharedBytes(size * items);
-  for (let i = 0; i < size; i++) kept.set(rowOf(present[Math.floor((i * present.length) / size)]), i * items);
-  return { students: present.length, matrix: { examinees: size, items, codes: kept } };
 }
