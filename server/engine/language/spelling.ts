@@ -2,10 +2,10 @@ import { distance } from 'fastest-levenshtein';
 import { LINE_END } from './tokens.js';
 import { STATEMENT_WORDS } from './vocabulary.js';
 
-const NAME = /^(?:[\p{ID_Continue}.-]|\u200C|\u200D)+$/u;
+const NOT_IN_NAMES = /(?![\u200C-\u200D])[^\p{ID_Continue}.-]/u;
 const LIST_WORDS = ['lacks', 'shows', 'why', 'requires'];
 
-export const isName = (word: string): boolean => NAME.test(word);
+export const isName = (word: string): boolean => word !== '' && !NOT_IN_NAMES.test(word);
 export const holdsLetter = (name: string): boolean => /\p{L}/u.test(name);
 export const normalised = (name: string): string => (/[^ -~]/.test(name) ? name.normalize('NFC') : name);
 

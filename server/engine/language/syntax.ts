@@ -141,7 +141,9 @@ function item(cursor: Cursor, statement: Statement, declared: Declared): void {
     if (!statement.scored && cursor.keyword('on')) {
       statement.scored = true;
       statement.scale = cursor.name('scale') ?? cursor.missing('a scale');
-      const stops = ITEM_WORDS.filter((word) => !declared.attribute.has(word));
+      const stops = ITEM_WORDS.filter(
+        (word) => !cursor.line.tokens.some((token) => isKeyword(token, word) && declared.attribute.has(token.value)),
+      );
       statement.vector = cursor.keyword('needs')
         ? vector(cursor, declared, stops, false)
         : cursor.missing('“needs” and its attributes');

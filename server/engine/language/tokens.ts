@@ -24,10 +24,10 @@ export interface Line extends Span {
   comment: Span | undefined;
 }
 
-const GAP = /(?:[^\S\r\n]|[,\u200B])*/y;
+const GAP = /[ \t\v\f,\u00A0\u1680\u2000-\u200B\u2028\u2029\u202F\u205F\u3000\uFEFF]*/y;
 const WORD = /[^\s,\u200B"“”„#*()]+/y;
 const REST = /[^\r\n]*/y;
-const STRAIGHT = /"[^"\\\r\n]*(?:\\[^\r\n][^"\\\r\n]*)*"/y;
+const UNESCAPED = /[^"\\\r\n]*/y;
 // Word processors curl inner quotations too, and languages differ in which mark opens.
 const CURLY = /“[^“”\r\n]*(?:“[^“”\r\n]*”[^“”\r\n]*){0,50}”|[“”„][^“”\r\n]*[“”]/y;
 const ITEM_LINE = /[\r\n][^\S\r\n]*item(?!\S)/i;
@@ -70,9 +70,15 @@ function block(text: string, start: number): Token {
   return tokenOf('block', dedent(kept), start, start + 3 + kept.length, true);
 }
 
+function endOfStraight(text: string, start: number): number {
+  let at = endOf(UNESCAPED, text, start + 1);
+  while (text[at] === '\\') at = endOf(UNESCAPED, text, at + (text[at + 1] === '"' || text[at + 1] === '\\' ? 2 : 1));
+  return text[at] === '"' ? at + 1 : -1;
+}
+
 function quoted(text: string, start: number): Token {
   if (text.startsWith('"""', start)) return block(text, start);
-  const closed = endOf(text[start] === '"' ? STRAIGHT : CURLY, text, start);
+  const closed = text[start] === '"' ? endOfStraight(text, start) : endOf(CURLY, text, start);
   const end = closed < 0 ? endOf(REST, text, start) : closed;
   const raw = text.slice(start + 1, closed < 0 ? end : end - 1);
   return tokenOf('quoted', raw.includes('\\') ? raw.replace(/\\(["\\])/g, '$1') : raw, start, end, closed < 0);
@@ -84,6 +90,8 @@ function tokenAt(text: string, start: number): Token {
   const end = endOf(WORD, text, start);
   return end < 0 ? quoted(text, start) : tokenOf('word', text.slice(start, end), start, end);
 }
+
+const NONE: Token[] = [];
 
 /** Every line, empty ones too. Whatever lies between a line's tokens is spaces or commas, so nothing is lost. */
 export function linesOf(text: string, from = 0, stopsAt?: (start: number) => boolean): Line[] {
@@ -100,7 +108,7 @@ export function linesOf(text: string, from = 0, stopsAt?: (start: number) => boo
     const comment = text[at] === '#' ? { start: at, end: endOf(REST, text, at) } : undefined;
     const end = comment?.end ?? at;
     // A copy has no spare room, which matters with a hundred thousand lines.
-    lines.push({ start, end, tokens: tokens.slice(0, count), comment });
+    lines.push({ start, end, tokens: count ? tokens.slice(0, count) : NONE, comment });
     start = end + (text.startsWith('\r\n', end) ? 2 : 1);
   }
   return lines;

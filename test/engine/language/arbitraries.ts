@@ -20,6 +20,7 @@ const NAMES = [
   'why',
   'item',
   'in',
+  'On',
   'é',
   'भाग',
   'a.b-c',

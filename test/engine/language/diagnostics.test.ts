@@ -254,6 +254,11 @@ test.each([
   expect(analyse(textOf(limit + 1)).faults).toMatchObject([{ code: 'too-large' }]);
 });
 
+test.each([' ', '\\a', 'é', '"'])('a line of millions of %j is read', (unit) => {
+  const line = unit.repeat(4_000_000);
+  expect([analyse(line).lines.length, analyse(`title "${line}`).lines.length]).toEqual([1, 1]);
+});
+
 test('a very long list of confounded profiles is cut, and says so', () => {
   const { completeness } = check(repeat(17, (k) => `attribute a${k}`));
   expect(completeness).toMatchObject({ complete: false, profiles: 2 ** 17, distinct: 1, truncated: true });

@@ -43,7 +43,7 @@ const textsOf = ({ items }: Test) =>
 
 test('a test means the same however it is typed', () => {
   fc.assert(
-    fc.property(files, ({ test, text }) => void expect(meaning(parseTest(text))).toEqual(test)),
+    fc.property(files, ({ test, text }) => expect(meaning(parseTest(text))).toEqual(test)),
     seeded(),
   );
 });
@@ -190,7 +190,7 @@ test('a rename is refused if it collides, and otherwise changes only the name', 
     const place = places[index % places.length];
     fc.pre(place.token.value !== name);
     if (occurrencesOf(analysis, place, name).length)
-      return void expect(() => rename(analysis, place, name)).toThrow(InputError);
+      return expect(() => rename(analysis, place, name)).toThrow(InputError);
     const after = applied(text, rename(analysis, place, name));
     const blurred = (value: Test) =>
       JSON.stringify(value, (key, part) =>
