@@ -18,6 +18,13 @@ function bytesOf(text: string, bytes: Uint8Array): void {
     for (let at = 0; at < text.length; at++) bytes[at] = Math.min(text.charCodeAt(at), OTHER);
 }
 
+/** A cell as the file writes it, with its quotes and the separator after it. */
+interface Spelling {
+  words: Int32Array;
+  length: number;
+  token: number;
+}
+
 class Cutter {
   /** Holds the cells that say who the row is. */
   readonly row: string[];
@@ -26,6 +33,7 @@ class Cutter {
   height = 0;
   private text = '';
   private bytes = new Uint8Array();
+  private view = new DataView(this.bytes.buffer);
   private separator = 0;
   private readonly width: number;
   /** How many answers a string holds, or 0. */
@@ -37,7 +45,7 @@ class Cutter {
   /** By slot, the token of each character that has been met alone. */
   private readonly short: Uint8Array;
   /** By slot, the first few longer values, which are compared without being made strings. */
-  private readonly spellings: { spelling: Uint8Array; token: number }[][];
+  private readonly spellings: Spelling[][];
 
   constructor(
     { headers, roles, questions, strings = [] }: Layout,
@@ -82,6 +90,7 @@ class Cutter {
     if (this.bytes.length < text.length) this.bytes = new Uint8Array(2 * text.length);
     if (this.block.length < this.height * this.tokens.length)
       this.block = new Uint8Array(2 * this.height * this.tokens.length);
+    this.view = new DataView(this.bytes.buffer);
     bytesOf(text, this.bytes);
   }
 
@@ -102,6 +111,15 @@ class Cutter {
         block[slot * height + index] = token;
         answered = true;
       }
+      const slot = slots[column];
+      const spelling = slot < 0 ? undefined : this.spellingAt(slot, at);
+      if (spelling) {
+        block[slot * height + index] = spelling.token;
+        at += spelling.length;
+        answered = true;
+        continue;
+      }
+      const begin = at;
       const quoted = bytes[at] === QUOTE;
       const from = quoted ? at + 1 : at;
       const closer = quoted ? QUOTE : separator;
@@ -112,13 +130,15 @@ class Cutter {
       if (bytes[at++] !== (column === width - 1 ? NEWLINE : separator)) return 0;
 
       if (this.wanted[column]) this.row[column] = this.text.slice(from, to);
-      const slot = slots[column];
       if (slot < 0) continue;
       if (to > from && (column > 0 || this.length > 0)) answered = true;
-      if (!this.length)
-        block[slot * height + index] =
-          (to - from === 1 && short[(slot << 7) | bytes[from]]) || this.learn(slot, from, to);
-      else if (!this.spread(slot, from, to, index)) return 0;
+      if (this.length) {
+        if (this.spread(slot, from, to, index)) continue;
+        return 0;
+      }
+      const token = (to - from === 1 && short[(slot << 7) | bytes[from]]) || this.learn(slot, from, to);
+      block[slot * height + index] = token;
+      if (!this.wanted[column]) this.remember(slot, begin, at - begin, token);
     }
     return answered ? at : 0;
   }
@@ -134,22 +154,33 @@ class Cutter {
     return true;
   }
 
-  /** The token of a cell that is not a known character. */
   private learn(slot: number, from: number, to: number): number {
-    const { bytes } = this;
-    const known = this.spellings[slot];
-    for (let index = 0; index < known.length; index++) {
-      const { spelling, token } = known[index];
-      if (spelling.length !== to - from) continue;
-      let at = spelling.length - 1;
-      while (at >= 0 && spelling[at] === bytes[from + at]) at--;
-      if (at < 0) return token;
-    }
     const token = this.tokens[slot].tokenOf(this.text.slice(from, to), 0);
-    for (let at = from; at < to; at++) if (bytes[at] === OTHER) return token;
-    if (to - from === 1 && bytes[from] !== this.separator) this.short[(slot << 7) | bytes[from]] = token;
-    else if (known.length < MOST_SPELLINGS) known.push({ spelling: bytes.slice(from, to), token });
+    const byte = this.bytes[from];
+    if (to - from === 1 && byte !== OTHER && byte !== this.separator) this.short[(slot << 7) | byte] = token;
     return token;
+  }
+
+  /** The known spelling that stands at `at`, compared four bytes at a time. */
+  private spellingAt(slot: number, at: number): Spelling | undefined {
+    const { view } = this;
+    for (const spelling of this.spellings[slot]) {
+      const { words, length } = spelling;
+      if (at + length > this.text.length) continue;
+      let word = 0;
+      while (word < words.length && view.getInt32(at + Math.min(4 * word, length - 4), true) === words[word]) word++;
+      if (word === words.length) return spelling;
+    }
+    return undefined;
+  }
+
+  private remember(slot: number, at: number, length: number, token: number): void {
+    if (length < 4 || this.spellings[slot].length === MOST_SPELLINGS) return;
+    for (let index = at; index < at + length; index++) if (this.bytes[index] === OTHER) return;
+    const words = Int32Array.from({ length: Math.ceil(length / 4) }, (_, word) =>
+      this.view.getInt32(at + Math.min(4 * word, length - 4), true),
+    );
+    this.spellings[slot].push({ words, length, token });
   }
 }
 
