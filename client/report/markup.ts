@@ -17,7 +17,7 @@ const markdown = markdownIt('zero')
   .enable(['emphasis', 'backticks', 'escape', 'image'])
   .use(maths as never, { output: 'mathml', strict: 'ignore', maxSize: 20 });
 
-export const escapeHtml = (text: string): string => markdown.utils.escapeHtml(text);
+const escapeHtml = (text: string): string => markdown.utils.escapeHtml(text);
 
 markdown.renderer.rules.image = (tokens, index, _options, env) => {
   const path = String(tokens[index].attrGet('src'));

@@ -31,7 +31,9 @@ test('a CSV escapes only what would start a formula', () => {
 test('any text comes back from a CSV', () => {
   const text = fc.string({ unit: fc.constantFrom('a', ',', '"', '\n', '\r', ' ', 'é', '=') }).map((rest) => `x${rest}`);
   fc.assert(
-    fc.property(fc.array(text), (cells) => expect(written(cells)).toEqual(cells)),
+    fc.property(fc.array(text), (cells) => {
+      expect(written(cells)).toEqual(cells);
+    }),
     { seed: 1 },
   );
 });

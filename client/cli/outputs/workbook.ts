@@ -15,8 +15,12 @@ const FILLS = new Map([
   ['not yet', '#FCEBD5'],
 ]);
 
-function cellOf(cell: Cell): Cell {
-  if (typeof cell !== 'string') return cell;
+const HEADING = { fontFamily: 'Calibri', fontSize: 12, fontWeight: 'bold' } as const;
+
+/** Not every spreadsheet grows a row to fit its text. Excel's tallest is 409 points. */
+const lines = (count: number): CellObject => ({ wrap: true, height: Math.min(409, 16 * count) });
+
+function textOf(cell: string): string {
   // Excel reads _x0041_ as "A", unless its underscore is written that way too.
   const text = cell.replace(/_(?=x[\da-f]{4}_)/gi, '_x005F_').slice(0, CELL_CHARACTERS);
   // The library looks texts up in a plain object, where "constructor" is taken. It drops the NUL as it writes.
@@ -34,15 +38,22 @@ function sheetOf({ name, headers, rows }: Table): Sheet<never> {
     (header, column) => 2 + Math.max(7, Math.min(widthOf(header, column), headers.length > 2 ? 48 : 110)),
   );
   const styled = (cell: Cell, column: number): CellObject | Cell =>
-    typeof cell === 'string' && (FILLS.has(cell) || cell.length > widths[column])
-      ? { value: cellOf(cell) as string, backgroundColor: FILLS.get(cell), wrap: true }
-      : cellOf(cell);
+    typeof cell !== 'string'
+      ? cell
+      : cell.length > widths[column]
+        ? { value: textOf(cell), ...lines(1 + Math.floor(cell.length / widths[column])) }
+        : FILLS.has(cell)
+          ? { value: cell, backgroundColor: FILLS.get(cell) }
+          : textOf(cell);
+  const heading = (header: string, column: number): CellObject => ({
+    value: textOf(header),
+    ...HEADING,
+    ...lines(headers.some((text, at) => text.length >= widths[at]) ? 3 : 1),
+    align: sample.some((row) => typeof row[column] === 'number') ? 'right' : 'left',
+  });
   return {
     sheet: name,
-    data: [
-      headers.map((header) => ({ value: cellOf(header) as string, fontWeight: 'bold', wrap: true })),
-      ...rows.map((row) => row.map(styled)),
-    ],
+    data: [headers.map(heading), ...rows.map((row) => row.map(styled))],
     columns: widths.map((width) => ({ width })),
     stickyRowsCount: 1,
     stickyColumnsCount: 1,

@@ -3,7 +3,7 @@ import type { LazyResult } from '../../../server/engine/analysis/result.js';
 import type { Distribution, Method } from '../../../server/engine/analysis/settings.js';
 import { decimal, fileName, percent, series, some, whole } from '../words.js';
 
-export const METHOD_NAMES: Record<Method, string> = {
+const METHOD_NAMES: Record<Method, string> = {
   'mc-npc': 'the nonparametric classification method for multiple-choice items (MC-NPC; Wang, Chiu and Köhn, 2023)',
   npc: 'the nonparametric classification method (NPC) on right/wrong scores',
   'mc-dina': 'the multiple-choice DINA model (MC-DINA; de la Torre, 2009)',

@@ -47,7 +47,7 @@ export interface MisconceptionFinding {
   repeated: boolean;
 }
 
-export const optionChosen = (item: ItemResult, answers: string, position: number): OptionResult | undefined =>
+const optionChosen = (item: ItemResult, answers: string, position: number): OptionResult | undefined =>
   item.options[answers.charCodeAt(position) - 'a'.charCodeAt(0)];
 
 /** Every item that the student was given. */

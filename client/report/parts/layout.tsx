@@ -27,7 +27,7 @@ export function Folded({ title, children }: Titled): JSX.Element {
   );
 }
 
-export type Figure = [label: string, value: string, meaning?: string];
+type Figure = [label: string, value: string, meaning?: string];
 
 export const Figures = ({ of: figures }: { of: (Figure | false | null | undefined)[] }): JSX.Element => (
   <dl class="figures">
