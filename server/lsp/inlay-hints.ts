@@ -8,17 +8,17 @@ import type { OpenTest } from './open-test.js';
 
 type Hint = [offset: number, label: string];
 
-/** Says what a vector holds, where the line itself does not. */
+/** Says what a vector holds, where the line itself does not. Only bits get it beside them, so that texts stay aligned. */
 function besideVector(
   { test }: Analysis,
-  { statement: { vector }, readable, written }: VectorSource,
+  { statement: { vector }, readable, written, end }: VectorSource,
   held: Mask,
 ): Hint[] {
   if (!vector || !readable || !held) return [];
   const names = (mask: Mask): string => namesIn(mask, test.attributes).join(', ');
   if (vector.notation === 'bits') return [[vector.end, names(held)]];
-  if (vector.notation === 'lacks') return [[vector.end, `has ${names(held)}`]];
-  return held === written ? [] : [[vector.end, `+ ${names(held & ~written)}`]];
+  if (vector.notation === 'lacks') return [[end, `has ${names(held)}`]];
+  return held === written ? [] : [[end, `+ ${names(held & ~written)}`]];
 }
 
 function hintsOn(analysis: Analysis, source: ItemSource): Hint[] {

@@ -44,7 +44,7 @@ export interface Fault extends Span {
 
 /** A file as far as it can be understood: the test so far, and where each part of it stands. */
 export interface Analysis extends Parsed {
-  /** Items with errors are in it too: `usableItems` leaves them out. */
+  /** Items with errors are in it too: `isUsable` tells them apart. */
   test: Test;
   /** In the order of `test.attributes`. */
   attributes: Declaration[];
@@ -83,9 +83,6 @@ export function isUsable({ item }: ItemSource): boolean {
     item.options.some((option) => !option.key) && item.options.every((option) => !option.key || option.vector === key)
   );
 }
-
-/** The items that are not omitted, and have a coded key and a wrong answer. */
-export const usableItems = (analysis: Analysis): ItemSource[] => analysis.items.filter(isUsable);
 
 export const lineAt = ({ lines }: Analysis, offset: number): Line | undefined =>
   lines[indexAt(lines, offset, (line) => line.start)];

@@ -43,7 +43,14 @@ export function standInFor({ test, names, faults }: Analysis): StandIn {
   const items = [...names.item.values()]
     .map(({ item }) => item)
     .filter((item) => isAnswerable(item) || (item.omit && item.kind === 'choice' && !faults.length));
-  const whole = items.length === test.items.length && faults.every(isInCoding);
+  // Printed orders go unchecked while their item is in error.
+  const ordersHold = test.forms.every((form) =>
+    form.items.every(({ id, order }) => {
+      const source = names.item.get(id);
+      return !order || !source?.broken || labelsOf(source.item).toSorted().join('\n') === order.toSorted().join('\n');
+    }),
+  );
+  const whole = items.length === test.items.length && faults.every(isInCoding) && ordersHold;
   const parts: Partial<Test> = {
     text: test.text,
     blanks: test.blanks,

@@ -43,7 +43,9 @@ const textsOf = ({ items }: Test) =>
 
 test('a test means the same however it is typed', () => {
   fc.assert(
-    fc.property(files, ({ test, text }) => expect(meaning(parseTest(text))).toEqual(test)),
+    fc.property(files, ({ test, text }) => {
+      expect(meaning(parseTest(text))).toEqual(test);
+    }),
     seeded(),
   );
 });
@@ -189,8 +191,10 @@ test('a rename is refused if it collides, and otherwise changes only the name', 
       .flatMap((statement) => statement.line.tokens.filter(isNamed).map((token) => ({ statement, token })));
     const place = places[index % places.length];
     fc.pre(place.token.value !== name);
-    if (occurrencesOf(analysis, place, name).length)
-      return expect(() => rename(analysis, place, name)).toThrow(InputError);
+    if (occurrencesOf(analysis, place, name).length) {
+      expect(() => rename(analysis, place, name)).toThrow(InputError);
+      return;
+    }
     const after = applied(text, rename(analysis, place, name));
     const blurred = (value: Test) =>
       JSON.stringify(value, (key, part) =>

@@ -59,7 +59,7 @@ export function writeVector(analysis: Analysis, { statement, name }: VectorSourc
 }
 
 /** A vector in the given notation where that can say it, else in the item's. `key` is absent for a key itself. */
-export function spellVector(
+function spellVector(
   analysis: Analysis,
   model: Statement | undefined,
   notation: Notation | undefined,
