@@ -54,7 +54,7 @@ test('a click or a key in the grid changes one vector, and Undo takes it back', 
   await editor.press('ControlOrMeta+z');
   await cell('Q1 C has borrow', false).waitFor();
   await view.locator('.mark').waitFor({ state: 'detached' });
-  // The keyboard is still in the grid, on the same cell.
+  await cell('Q1 C has borrow').and(view.locator(':focus')).waitFor();
   await editor.press('Space');
   await cell('Q1 C has borrow', true).waitFor();
   await editor.press('ControlOrMeta+z');

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { ItemContribution } from '../../../server/engine/design/contributions.js';
 import type { Attribute } from '../../../server/engine/qmatrix/test.js';
 import { decimal, whole } from '../words.js';
@@ -101,6 +101,15 @@ export function Grid({ items, shown, send }: { items: GridItem[]; shown: Shown; 
     const control = bringIntoSight();
     if (!following && own.focus) control?.focus();
   }, [stop, own]);
+  // A webview that gets the focus back, as after Undo, has forgotten where it was.
+  useEffect(() => {
+    function resume(): void {
+      if (document.activeElement === document.body)
+        table.current?.querySelector<HTMLElement>('[tabindex="0"]')?.focus({ preventScroll: true });
+    }
+    addEventListener('focus', resume);
+    return () => removeEventListener('focus', resume);
+  }, []);
 
   const worths = useMemo(() => new Map(forecast.value?.items.map((item) => [item.id, item])), [forecast.value]);
   const marksOf = useMemo(() => {
