@@ -37,7 +37,7 @@ export async function findEditor() {
     return { desktop: await downloadAndUnzipVSCode(process.env.QMC_VSCODE_VERSION) };
   } catch (error) {
     const conda = onPath('micromamba', 'mamba', 'conda');
-    const reason = `Desktop VS Code could not be downloaded (${error.message}).`;
+    const reason = `Desktop VS Code could not be downloaded (${error.message ?? error}).`;
     if (!conda) throw new Error(`${reason} Install micromamba, and code-server will be taken from conda-forge.`);
     console.error(`${reason} Installing code-server from conda-forge.`);
     execFileSync(conda, ['create', '-q', '-y', '-p', server, '-c', 'conda-forge', CODE_SERVER], { stdio: 'inherit' });

@@ -12,10 +12,10 @@ test('Fit Model offers what suits the test, and its saved result classifies anot
   await openSimulated(editor, 'fitted', 300);
   await editor.command('QMC: Fit Model…');
   await editor.picker('Which method?');
-  await editor.choices.filter({ hasText: 'The usual choice' }).waitFor();
+  await editor.choices.filter({ hasText: 'mc-dina' }).first().waitFor();
   expect(await editor.choices.filter({ hasText: /ordm|mc-cdt/ }).count()).toBe(0);
-  await editor.pick('The usual choice');
-  await editor.pick('Maximum likelihood');
+  await editor.choose('mc-dina');
+  await editor.choose('ml');
   await editor.webview().locator('header', { hasText: 'mc-dina (ml)' }).waitFor();
   await exportAs(editor, 'JSON', 'calibration.json');
   const byCli = JSON.parse(
@@ -37,10 +37,10 @@ test('Compare Models ranks the usual ones, or those chosen', async ({ editor }) 
   await ranked.getByText('mc-s-dina1').waitFor();
 
   await editor.command('QMC: Compare Chosen Models…');
-  await editor.pick('needs every one');
-  await editor.pick('Any one of');
+  await editor.choose('dina');
+  await editor.choose('dino');
   await editor.press('Enter');
-  await editor.pick('Quick, and steady');
+  await editor.choose('map');
   await expect.poll(() => editor.tab('Comparison').count()).toBe(2);
   await expect.poll(() => ranked.locator('tbody tr').count()).toBe(2);
   await ranked.getByText('dino').waitFor();
@@ -49,8 +49,8 @@ test('Compare Models ranks the usual ones, or those chosen', async ({ editor }) 
 test('a Bayesian fit shows its verdict and plots, and exports its draws', async ({ editor }) => {
   await openSimulated(editor, 'sampled', 300);
   await editor.command('QMC: Fit Model…');
-  await editor.pick('One slip rate an item');
-  await editor.pick('Runs until it converges');
+  await editor.choose('mc-s-dina1');
+  await editor.choose('mcmc');
   const report = editor.webview();
   await showPart(report, 'Convergence');
   await report
@@ -100,7 +100,7 @@ test('a study states its size and shows its cells; an error in its file is shown
   await editor.command('QMC: Run Simulation Study…');
   await editor.picker('Which study?');
   await editor.input.fill('small.yaml');
-  await editor.choices.getByText('small.yaml', { exact: true }).first().click();
+  await editor.choose('small.yaml');
   await editor.notification('replications').waitFor();
   await editor.webview().getByRole('table').getByText('mc-npc').first().waitFor();
 

@@ -17,8 +17,8 @@ async function openLarge(editor, name: string) {
 
 async function startSampling(editor, name: string) {
   await editor.command('QMC: Fit Model…');
-  await editor.pick('The usual choice');
-  await editor.pick('Runs until it converges');
+  await editor.choose('mc-dina');
+  await editor.choose('mcmc');
   return editor.notification(`mc-dina mcmc: ${name}.qmc`);
 }
 
@@ -69,8 +69,8 @@ test.skipIf(process.platform === 'win32')(
   async ({ editor }) => {
     await openLarge(editor, 'changing');
     await editor.command('QMC: Fit Model…');
-    await editor.pick('The usual choice');
-    await editor.pick('Quick, and steady');
+    await editor.choose('mc-dina');
+    await editor.choose('map');
     await editor.notification('Iteration').waitFor();
     // Held still, the run cannot end before the files have changed.
     const [run] = runs(editor);

@@ -11,14 +11,15 @@ const FIRST = 'fractions.qmc';
 
 const copies = (): string => join(homeFolder(), 'qmc-samples');
 
-/** Each is described by the first sentence of the comment at its head. */
+/** A study is described by its title, and a test by the first sentence of the comment at its head. */
 export function samplesIn(folder: string, ending: string): (QuickPickItem & { sample: string })[] {
   const names = readdirSync(join(SAMPLES, folder)).filter((name) => name.endsWith(ending));
   return names
     .toSorted((a, b) => +(b === FIRST) - +(a === FIRST))
     .map((label) => {
-      const head = readFileSync(join(SAMPLES, folder, label), 'utf8').replaceAll(/\r?\n# ?/g, ' ');
-      return { label, detail: /^# *(.*?(\.(?= )|$))/m.exec(head)?.[1], sample: join(folder, label) };
+      const text = readFileSync(join(SAMPLES, folder, label), 'utf8');
+      const detail = /^title: *"?(.*?)"?$/m.exec(text) ?? /^# *(.*?\.)\s/.exec(text);
+      return { label, detail: detail?.[1], sample: join(folder, label) };
     });
 }
 

@@ -55,8 +55,7 @@ export class Workbench {
       await this.statusBar.focus();
       await this.press('F1');
       await this.input.fill(query, { timeout: TRY });
-      const name = this.page.locator('.label-name').getByText(label, { exact: true });
-      await this.choices.filter({ has: name }).first().click({ timeout: TRY });
+      await this.choose(label, { timeout: TRY });
     });
 
   /** Runs a command by its whole label, such as "QMC: Show Design". */
@@ -70,6 +69,12 @@ export class Workbench {
 
   /** Takes the row of the open quick pick that holds the text. */
   pick = (text) => this.choices.filter({ hasText: text }).first().click();
+
+  /** Takes the row that has exactly this label. */
+  choose(label, options) {
+    const name = this.page.locator('.label-name').getByText(label, { exact: true });
+    return this.choices.filter({ has: name }).first().click(options);
+  }
 
   /** Waits for the quick pick, input box or file dialog that has the title. */
   picker = (title) => this.page.locator('.quick-input-title', { hasText: title }).waitFor();
