@@ -79,14 +79,18 @@ export class EStep {
   }
 
   /**
-   * An exact E-step that notes each row's likely classes. Given exact counts, here or close by, `around` then makes a
+   * An exact E-step that notes each row's likely classes: those with a share of `least`, or less where classes
+   * are many. Given exact counts, here or close by, `around` then makes a
    * cheap E-step that revisits only those classes and keeps the shares of the rest (Neal and Hinton 1998). Up to a
    * constant its log-likelihood is a lower bound that touches the true one. There is none when posteriors are diffuse.
    */
-  shortlist(cells: Float64Array): Expectation & { around?: (cells: Float64Array, exact: Float64Array) => Surface } {
+  shortlist(
+    cells: Float64Array,
+    least: number,
+  ): Expectation & { around?: (cells: Float64Array, exact: Float64Array) => Surface } {
     const { classes } = this.plan;
     const listing = {
-      least: Math.min(3e-4, 3e-3 / classes ** 0.7),
+      least: least / Math.max(1, classes / 32) ** 0.7,
       // A row with one likely class has nothing left to learn, unless it is its testlet effects.
       fewest: this.model.testlets.length ? 1 : 2,
       most: Math.min(Math.max(8, classes / 2), 1000, MOST_LISTED / this.evidence.examinees),

@@ -23,7 +23,7 @@ export function unansweredItems({ examinees, items, codes }: Matrix): number[] {
 }
 
 function completed(
-  { calibration, cellCounts: _, ...fit }: FitAt,
+  { calibration, ...fit }: Omit<FitAt, 'cellCounts'>,
   rest: Pick<ModelFit, 'converged' | 'iterations' | 'parameters' | 'warnings'>,
 ): ModelFit {
   let saved: ModelFit['calibration'] | undefined;
@@ -43,8 +43,8 @@ export function fitEm(test: Test, evidence: Matrix, settings: ModelSettings, con
   const eStep = new EStep(model, evidence, context.threads);
   try {
     const { values, prior, converged, iterations, closing } = findMode(eStep, settings, context);
-    const fit = fitAt(test, settings, eStep, values, closing);
-    const parameters: ModelFit['parameters'] = () => withStandardErrors(eStep, values, prior, fit.cellCounts);
+    const { cellCounts, ...fit } = fitAt(test, settings, eStep, values, closing);
+    const parameters: ModelFit['parameters'] = () => withStandardErrors(eStep, values, prior, cellCounts);
     return completed(fit, { converged, iterations, parameters, warnings: [] });
   } finally {
     eStep.close();

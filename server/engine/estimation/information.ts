@@ -11,7 +11,7 @@ const MOST_TOGETHER = 1_000;
 const LARGEST_BLOCK = 300;
 const USUAL_PANEL = 32;
 /** The missing share of the information is taken from a sample of rows, as many as this much work allows. */
-const WORK = 40_000_000;
+const WORK = 15_000_000;
 const FEWEST_ROWS = 2_000;
 
 /**

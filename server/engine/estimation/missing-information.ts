@@ -7,8 +7,14 @@ import { SparseVector } from '../numeric/sparse-vector.js';
 import { ABSENT, NOT_KEY } from '../responses/coded.js';
 import type { EStep, RowPosterior } from './e-step.js';
 
-/** Classes and nodes with less of the posterior add nothing that shows. */
-const FAINT = 1e-6;
+/** A node with less of the posterior adds nothing that shows. */
+const FAINT = 1e-10;
+/**
+ * Where classes are many, those with a smaller share than this are sampled systematically: each time that their
+ * shares have added up to it, the one at hand stands for them all.
+ */
+const THINNING = 2e-3;
+const MANY_CLASSES = 16;
 
 /** The gradient of the logarithm of each cell, as [value, slope, value, slope…]. A simplex's values count as free. */
 function scoresOf({ blocks }: Model, cells: Float64Array): (number[] | undefined)[] {
@@ -39,6 +45,9 @@ export function addMissingInformation(eStep: EStep, cells: Float64Array, matrix:
   const members = testlets.map((_, t) => [...items.keys()].filter((j) => items[j].testlet === t));
   const involved = members.map((some) => some.reduce((union, j) => union | items[j].involved, 0));
   const codeOf = (j: number): number => evidence.codes[first + j];
+  const least = classes.sizes.length > MANY_CLASSES ? THINNING : FAINT;
+  const shares = new Float64Array(classes.sizes.length);
+  let carried = 0;
   let first = 0;
 
   function cellsAt(j: number, profile: number, node = 0): number {
@@ -76,20 +85,20 @@ export function addMissingInformation(eStep: EStep, cells: Float64Array, matrix:
     const starts = answered.map((j) => cellsAt(j, profile));
     const at = (k: number, q: number): number =>
       starts[k] + q * items[answered[k]].groups.length * items[answered[k]].width;
-    const shares = testlets[t].weights.slice();
+    const nodes = testlets[t].weights.slice();
     answered.forEach((j, k) => {
       let total = 0;
-      for (let q = 0; q < shares.length; q++) total += shares[q] *= likelihood(j, at(k, q));
-      for (let q = 0; q < shares.length; q++) shares[q] /= total;
+      for (let q = 0; q < nodes.length; q++) total += nodes[q] *= likelihood(j, at(k, q));
+      for (let q = 0; q < nodes.length; q++) nodes[q] /= total;
     });
-    for (let q = 0; q < shares.length; q++) {
-      if (shares[q] < FAINT * FAINT) continue;
+    for (let q = 0; q < nodes.length; q++) {
+      if (nodes[q] < FAINT) continue;
       for (let k = 0; k < answered.length; k++) {
         addScore(atNode, 1, answered[k], at(k, q));
-        addWrongOptionVariance(weight * shares[q], answered[k], at(k, q));
+        addWrongOptionVariance(weight * nodes[q], answered[k], at(k, q));
       }
-      overNodes.add(shares[q], atNode);
-      atNode.spendOn(matrix, weight * shares[q]);
+      overNodes.add(nodes[q], atNode);
+      atNode.spendOn(matrix, weight * nodes[q]);
     }
     const mean = overNodes.pairs();
     overNodes.spendOn(matrix, -weight);
@@ -97,11 +106,17 @@ export function addMissingInformation(eStep: EStep, cells: Float64Array, matrix:
   }
 
   // Scores are taken as differences from the likeliest class's, since a near class changes only a few items.
-  function addRow(row: number, { classes: listed, shares, count }: RowPosterior): void {
+  function addRow(row: number, { classes: listed, shares: exact, count }: RowPosterior): void {
     first = row * evidence.items;
     const likely: number[] = [];
-    for (let n = 0; n < count; n++) if (shares[n] >= FAINT) likely.push(n);
-    const best = likely.reduce((a, b) => (shares[b] > shares[a] ? b : a));
+    let best = 0;
+    for (let n = 1; n < count; n++) if (exact[n] > exact[best]) best = n;
+    for (let n = 0; n < count; n++) {
+      if (exact[n] >= least || n === best) shares[n] = exact[n];
+      else if ((carried += exact[n]) >= least) carried -= shares[n] = least;
+      else continue;
+      likely.push(n);
+    }
     const profileOf = (n: number): number => classes.member[listed[n]];
     const testletScores = involved.map((mask, t) => {
       const weights = new Map<number, number>();

@@ -24,13 +24,16 @@ export interface Mode {
 const DEFAULT_MAX_ITERATIONS = 5_000;
 /**
  * In log-likelihood: what a step may still gain when a climb ends, and when an exact E-step checks where a shortlist
- * led. `ml` is compared with other programs to the last printed digit.
+ * led; and the share that puts a class on one. `ml` is compared with other programs to the last printed digit.
  */
-const TOLERANCES = { ml: { step: 3e-4, closing: 1e-3 }, map: { step: 2e-3, closing: 2e-2 } };
+const TOLERANCES = {
+  ml: { step: 3e-4, closing: 1e-3, listed: 3e-4 },
+  map: { step: 5e-3, closing: 5e-2, listed: 3e-3 },
+};
 /** For a first look at where another start leads. */
 const ROUGH_TOLERANCE = 0.02;
 /** A shortlist is drawn up afresh when an exact E-step finds more than this still to gain. */
-const STALE = 0.1;
+const STALE = 0.3;
 const MORE_STARTS = 4;
 /** A large job warms up on this many rows. */
 const SAMPLE = 1_000;
@@ -79,7 +82,7 @@ class Ascent {
     let values = from;
     for (let round = 0; eStep.isLarge && this.mayStep(); round++) {
       let cells = cellsOf(model, values);
-      const { counts, around } = eStep.shortlist(cells);
+      const { counts, around } = eStep.shortlist(cells, this.tolerances.listed);
       if (learning && !round) this.prior = learnPrior(model, values, cells, counts);
       let step = updated(model, this.prior, values, counts);
       values = step.values;

@@ -9,23 +9,22 @@ const SCATTER = 1.5;
 
 /** A climb of more E-steps than this has crossed flat ground. */
 const SLOW = 100;
+/** Rows × (classes + items) past which one start has to do. */
+const MOST_WORK = 2_000_000;
 
 /**
  * Other maxima turn up where the climb was slow, and where a small sample has put probabilities at 0, from which EM
  * never returns. Under the priors of `map` the second cannot happen.
  */
-export function mayHaveOtherModes(
-  { model, evidence, isLarge }: EStep,
-  values: Float64Array,
-  iterations: number,
-): boolean {
+export function mayHaveOtherModes({ model, evidence }: EStep, values: Float64Array, iterations: number): boolean {
+  if (evidence.examinees * (model.classes.sizes.length + model.items.length) > MOST_WORK) return false;
   if (iterations > SLOW) return true;
   let empty = 0;
   for (const { kind, from, size } of model.blocks)
     for (let i = from; i < from + size && model.owners[i] !== SHARED; i++)
       if (kind === 'simplex' ? values[i] < Math.min(1e-4, 0.05 / evidence.examinees) : Math.abs(values[i]) > 10)
         empty++;
-  return !isLarge && empty > 1;
+  return empty > 1;
 }
 
 /** A start that differs from the plausible one in every item, and still leans the same way. */
@@ -51,7 +50,7 @@ export function keepsMeanings(model: Model, values: Float64Array): boolean {
   const { profiles } = model.classes;
   return membersOf(profiles[profiles.length - 1]).every((k) => {
     // The step to the attribute from as little as it can be taken, and from as much.
-    const least = profiles.find((profile) => (profile >> k) & 1)!;
+    const least = profiles.find((profile) => ((profile >> k) & 1) === 1)!;
     const most = profiles.findLast((profile) => !((profile >> k) & 1))!;
     let agreement = 0;
     for (const { at, width, groupOf } of model.items)

@@ -140,11 +140,11 @@ function scaleEffects(entry: Entry<ScoredItem>, grouping: Grouping): number[][] 
 
 /** Vector × category, from the second: the values at which nrdm equals mc-dina's start. */
 function optionEffects({ item, hitRate }: Entry<ChoiceItem>, { vectors }: Grouping): number[][] {
-  const { groupOf, probabilities } = hitRateItem(item, hitRate);
+  const plausible = hitRateItem(item, hitRate);
   const effects: number[][] = [];
   for (const vector of vectors) {
-    const [reference, ...shares] = probabilities
-      .subarray(groupOf(vector) * item.options.length)
+    const [reference, ...shares] = plausible.probabilities
+      .subarray(plausible.groupOf(vector) * item.options.length)
       .slice(0, item.options.length);
     const within = effects.filter((_, earlier) => contains(vector, vectors[earlier]));
     effects.push(

@@ -34,12 +34,23 @@ export class SparseVector {
     return pairs;
   }
 
+  /** Entries mostly come in order, so a short list is sorted by insertion. */
+  private sort(): void {
+    const { indices, count } = this;
+    if (count > 64) indices.subarray(0, count).sort();
+    else
+      for (let k = 1; k < count; k++) {
+        const index = indices[k];
+        let place = k;
+        for (; place && indices[place - 1] > index; place--) indices[place] = indices[place - 1];
+        indices[place] = index;
+      }
+  }
+
   /** Adds `weight` × its outer product to the entries within the matrix's envelope, and becomes zero. */
   spendOn({ first, rows, data }: Envelope, weight: number): void {
     const { entries, indices, isSet, count } = this;
-    let sorted = 1;
-    while (sorted < count && indices[sorted - 1] < indices[sorted]) sorted++;
-    if (sorted < count) indices.subarray(0, count).sort();
+    this.sort();
     for (let k = count - 1; k >= 0; k--) {
       const i = indices[k];
       const scaled = weight * entries[i];

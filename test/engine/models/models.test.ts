@@ -129,7 +129,10 @@ describe('the formulas', () => {
 
   it('refuses an item with too many effects, and points to the dina core', () => {
     const test = parseTest(
-      `${[...'abcdefghijkl'].map((name) => `attribute ${name}\n`).join('')}scale s 0 1 2\nitem I on s needs ${'1'.repeat(12)}`,
+      `${'abcdefghijkl'
+        .split('')
+        .map((name) => `attribute ${name}\n`)
+        .join('')}scale s 0 1 2\nitem I on s needs ${'1'.repeat(12)}`,
     );
     expect(() => buildModel(test, settingsOf('ordm'))).toThrow(/Item I .* 4,095 effects.*--core dina/);
     expect(buildModel(test, settingsOf('ordm', { core: 'dina' })).items[0].groups).toHaveLength(2);

@@ -34,7 +34,10 @@ export interface Bundle {
 export interface Factor {
   bundles: Bundle[];
   groups: number;
-  /** A testlet's node weights, and, group × bundle, the first column in that bundle's table. */
+  /**
+   * A testlet's node weights, and, group × bundle, the first column in that bundle's table. Its bundles come in
+   * fours, with empty ones to make up the number.
+   */
   mixture?: { weights: Float64Array; columns: Int32Array };
 }
 
@@ -64,8 +67,8 @@ const USUAL_CHUNKS = 8;
 const MOST_ROWS = 32_768;
 /** Table entries in a chunk. */
 const MOST_ENTRIES = 4_000_000;
-/** Tables of a testlet hold products, which this keeps from underflowing. */
-const MOST_BUNDLED = 8;
+/** Items in a bundle. A testlet's tables hold products, and four of them together must not underflow. */
+const MOST_BUNDLED = { plain: 8, testlet: 5 };
 
 interface Operand {
   involved: Mask;
@@ -86,8 +89,11 @@ export function planOf(model: Model, examinees: number): Plan {
     for (const j of columns.sort((a, b) => items[a].involved - items[b].involved)) {
       const own = groupsAmong(model.classes.member, items[j]);
       const run = runs.at(-1);
-      const joint = run && run.members.length < MOST_BUNDLED && refine(run.partition, own);
-      if (joint && run.patterns * items[j].width * joint.count <= budget) {
+      const joint =
+        run &&
+        run.members.length < (nodes > 1 ? MOST_BUNDLED.testlet : MOST_BUNDLED.plain) &&
+        refine(run.partition, own);
+      if (joint && run.patterns * items[j].width * joint.count <= (nodes > 1 ? 2 : 1) * budget) {
         run.members.push([j, own]);
         run.patterns *= items[j].width;
         run.partition = joint;
@@ -118,6 +124,8 @@ export function planOf(model: Model, examinees: number): Plan {
   }));
   model.testlets.forEach(({ weights }, testlet) => {
     const bundles = bundlesOf(columnsOf(testlet), weights.length);
+    while (bundles.length % 4)
+      bundles.push({ items: [], columns: weights.length, involved: 0, partition: onePart(classes) });
     const partition = bundles.map((bundle) => bundle.partition).reduce(refine);
     const columns = new Int32Array(partition.count * bundles.length);
     bundles.forEach((bundle, b) =>

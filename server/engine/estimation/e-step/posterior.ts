@@ -8,13 +8,6 @@ const NEGLIGIBLE = 22;
 const STEPS = 32;
 const POWERS = new Float64Array(NEGLIGIBLE * STEPS + 1).map((_, i) => Math.exp(-i / STEPS));
 
-/** e^-x to 11 digits, for x from 0 to `NEGLIGIBLE`, in a third of the time of `Math.exp`. */
-function decay(x: number): number {
-  const step = (x * STEPS + 0.5) | 0;
-  const rest = step * (1 / STEPS) - x;
-  return POWERS[step] * (1 + rest * (1 + rest * (1 / 2 + rest * (1 / 6 + rest * (1 / 24)))));
-}
-
 /** One row's posterior at a time: `count` classes, with their shares. */
 export class Posterior {
   readonly classes: Int32Array;
@@ -134,7 +127,13 @@ export class Posterior {
   private normalise(best: number): void {
     const { shares, count } = this;
     let total = 0;
-    for (let k = 0; k < count; k++) total += shares[k] = decay(best - shares[k]);
+    // e^-gap to 11 digits, from a table and a short series, in a third of the time of Math.exp.
+    for (let k = 0, powers = POWERS, steps = STEPS, stride = 1 / STEPS; k < count; k++) {
+      const gap = best - shares[k];
+      const step = (gap * steps + 0.5) | 0;
+      const rest = step * stride - gap;
+      total += shares[k] = powers[step] * (1 + rest * (1 + rest * (1 / 2 + rest * (1 / 6 + rest * (1 / 24)))));
+    }
     const scale = 1 / total;
     for (let k = 0; k < count; k++) shares[k] *= scale;
     this.logLikelihood = best + Math.log(total);

@@ -1,4 +1,5 @@
 // From terms to a chunk's tables, and from the posterior mass on the tables' entries back to counts by term.
+// A bundled module's constants are variables, so hot loops take local copies.
 import { STEP, type Chunk } from './chunk.js';
 import type { Factor, Plan } from './plan.js';
 
@@ -16,7 +17,7 @@ export function fillTables(
   const { mixtures } = chunk;
   for (let m = 0; m < mixtures.length;) {
     const factor = plan.factors[mixtures[m + 1]];
-    for (let group = 0, entry = mixtures[m]; group < factor.groups; group++, entry++)
+    for (let group = 0, entry = mixtures[m], { groups } = factor; group < groups; group++, entry++)
       if (!needed || needed[entry])
         arena[entry] = Math.log(weighNodes(factor, group, mixtures, m + 2, arena)) + scaling[0];
     m += 2 + factor.bundles.length;
@@ -46,10 +47,10 @@ function multiplySteps(steps: Int32Array, maps: Int32Array, terms: Float64Array,
 }
 
 /** What `weighNodes` leaves: weight × likelihood at each node, and the logarithm of the factor taken out of them. */
-const atNodes = new Float64Array(64);
+const AT_NODES = new Float64Array(64);
 const scaling = new Float64Array(1);
 
-/** The likelihood of a testlet's pattern in one group, summed over the effect. */
+/** The likelihood of a testlet's pattern in one group, summed over the effect. Bundles are taken four at a time. */
 function weighNodes(
   { bundles, mixture }: Factor,
   group: number,
@@ -58,16 +59,25 @@ function weighNodes(
   arena: Float64Array,
 ): number {
   const { weights, columns } = mixture!;
-  let total = 0;
+  const nodes = weights.length;
+  const atNodes = AT_NODES;
+  let total = 1;
   scaling[0] = 0;
-  for (let b = 0, source = weights; b < bundles.length; b++, source = atNodes) {
-    if (b && total < 1e-100) {
-      for (let q = 0; q < weights.length; q++) atNodes[q] /= total;
+  for (let b = 0, column = group * bundles.length, source = weights; b < bundles.length; b += 4, source = atNodes) {
+    if (total < 1e-50) {
+      for (let q = 0; q < nodes; q++) atNodes[q] /= total;
       scaling[0] += Math.log(total);
     }
-    const place = mixtures[places + b] + columns[group * bundles.length + b];
+    const first = mixtures[places + b] + columns[column++];
+    const second = mixtures[places + b + 1] + columns[column++];
+    const third = mixtures[places + b + 2] + columns[column++];
+    const fourth = mixtures[places + b + 3] + columns[column++];
     total = 0;
-    for (let q = 0; q < weights.length; q++) total += atNodes[q] = source[q] * arena[place + q];
+    for (let q = 0; q < nodes; q++)
+      total += atNodes[q] =
+        source[q] *
+        (arena[(first + q) | 0] * arena[(second + q) | 0]) *
+        (arena[(third + q) | 0] * arena[(fourth + q) | 0]);
   }
   return total;
 }
@@ -83,7 +93,7 @@ export function foldTables(
   const { mixtures } = chunk;
   for (let m = 0; m < mixtures.length;) {
     const factor = plan.factors[mixtures[m + 1]];
-    for (let group = 0, entry = mixtures[m]; group < factor.groups; group++, entry++)
+    for (let group = 0, entry = mixtures[m], { groups } = factor; group < groups; group++, entry++)
       if (masses[entry])
         spreadOverNodes(
           factor,
@@ -108,9 +118,17 @@ function spreadOverNodes(
   masses: Float64Array,
 ): void {
   const { weights, columns } = mixture!;
-  for (let b = 0; b < bundles.length; b++) {
-    const place = mixtures[places + b] + columns[group * bundles.length + b];
-    for (let q = 0; q < weights.length; q++) masses[place + q] += scale * atNodes[q];
+  const nodes = weights.length;
+  const atNodes = AT_NODES;
+  for (let b = 0, column = group * bundles.length; b < bundles.length; b += 2) {
+    const first = mixtures[places + b] + columns[column++];
+    const second = mixtures[places + b + 1] + columns[column++];
+    if (!bundles[b].items.length) return;
+    for (let q = 0; q < nodes; q++) {
+      const mass = scale * atNodes[q];
+      masses[(first + q) | 0] += mass;
+      masses[(second + q) | 0] += mass;
+    }
   }
 }
 

@@ -167,37 +167,37 @@ describe('what the test cannot tell', () => {
 
   it('takes in an attribute whose items nobody answered', () => {
     const codes = data.codes.map((code, at) => (at % 8 < 4 ? code : BLANK));
-    const { classification, parameterCount, parameters } = fitted(test, { ...data, codes }, 'mc-dina');
+    const { classification, parameterCount, ...fit } = fitted(test, { ...data, codes }, 'mc-dina');
     expect(new Set(classification.undetermined)).toEqual(new Set([2]));
     expect(parameterCount).toBe(4 * 2 * 2 + 1);
-    expect(parameters().parameters.findLast(({ item }) => item).se).toBeNull();
+    expect(fit.parameters().parameters.findLast(({ item }) => item).se).toBeNull();
   });
 
   it('leaves out the group that a prerequisite makes impossible', () => {
     const ordered = parseTest(
       `attribute a\nattribute b requires a\n${copies(3, '*A a\nB -')}${copies(3, '*A a b\nB -')}`,
     );
-    const { parameterCount, parameters } = fitted(ordered, drawn(ordered, 'gdina', 500), 'gdina');
+    const { parameterCount, ...fit } = fitted(ordered, drawn(ordered, 'gdina', 500), 'gdina');
     expect(parameterCount).toBe(3 * 2 + 3 * 3 + 2);
-    expect(parameters().parameters.every(({ se }) => se > 0)).toBe(true);
+    expect(fit.parameters().parameters.every(({ se }) => se > 0)).toBe(true);
   });
 });
 
 it.each([
   ['mc-dina', 1],
-  ['mc-cdt', 4],
+  ['mc-cdt', 40],
   ['mordm', 1],
 ])('under %s 2,000 items and a student who answers at random give finite results', (method, testlets) => {
   const lines = Array.from({ length: 2000 }, (_, j) => {
     const needs = ['a', 'b', 'a b'][j % 3];
     return method === 'mordm'
       ? `item I${j} on s needs ${needs}`
-      : `item I${j} in t${j % testlets}\n*A ${needs}\nB -\nC -`;
+      : `item I${j} in t${j < 1000 ? 0 : j % testlets}\n*A ${needs}\nB -\nC -`;
   });
   const test = parseTest(
-    `attribute a\nattribute b\nscale s 0 1 2\n${[0, 1, 2, 3].map((t) => `testlet t${t}\n`).join('')}${lines.join('\n')}`,
+    `attribute a\nattribute b\nscale s 0 1 2\n${Array.from({ length: testlets }, (_, t) => `testlet t${t}\n`).join('')}${lines.join('\n')}`,
   );
-  const data = drawn(test, method, 8, { hitRate: 0.95, testletVariance: 0.2 });
+  const data = drawn(test, method, 5, { hitRate: 0.95, testletVariance: 0.2 });
   const random = randomStream(2);
   for (let j = 0; j < 2000; j++) data.codes[j] = Math.floor(3 * random());
   const fit = fitted(test, data, method);

@@ -79,7 +79,7 @@ it('is null, with the reason, where the answers do not determine the estimates',
 });
 
 it('lists only the commonest of very many profiles, and says so', () => {
-  const names = [...'abcdefghij'];
+  const names = 'abcdefghij'.split('');
   const test = parseTest(
     [
       ...names.map((name) => `attribute ${name}`),

@@ -1,0 +1,156 @@
+// Parametric fits in a fresh process, beside the R package CDM on the same data. R is found by QMC_RSCRIPT or on PATH.
+// Usage: node test/bench/em.bench.mjs [cdm|models|size]...
+import { spawnSync } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { deLaTorre, nestedTest, seeded } from './designs.mjs';
+import { inTestlets, onScales } from './em/reshape.mjs';
+import { duration, library, median, node, qmc, scratch, table } from './measure.mjs';
+
+const { parseTest } = await library();
+const parts = process.argv.slice(2);
+const wanted = (part) => !parts.length || parts.includes(part);
+const figure = (value, digits = 0) =>
+  value.toLocaleString('en-US', { minimumFractionDigits: digits, maximumFractionDigits: digits });
+const beside = (file) => fileURLToPath(new URL(file, import.meta.url));
+const rscript = process.env.QMC_RSCRIPT ?? 'Rscript';
+const hasPeer = spawnSync(rscript, ['-e', 'library(CDM)']).status === 0;
+
+const SIZES = [
+  [1_000, 5, 30],
+  [100_000, 5, 30],
+  [10_000, 8, 40],
+  [5_000, 10, 60],
+];
+const design = (attributes, items) =>
+  attributes === 5 && items === 30 ? deLaTorre : nestedTest(attributes, items, seeded(0.3));
+
+let made = 0;
+function simulated(text, examinees, method) {
+  const [test, responses] = ['qmc', 'csv'].map((extension) => join(scratch, `${made}.${extension}`));
+  made++;
+  writeFileSync(test, text);
+  qmc('simulate', test, '--examinees', examinees, '--method', method, '--out', responses);
+  return { test, responses, parsed: parseTest(text) };
+}
+
+/** The median `seconds.fit` of fresh processes. */
+function ours({ test, responses }, method, estimator, runs = 3) {
+  const all = Array.from({ length: runs }, () => node(beside('em/fit.mjs'), test, responses, method, estimator));
+  const results = all.map((run) => JSON.parse(run.stdout));
+  return { ...results[0], ...all[0], seconds: median(results.map((result) => result.seconds)), whole: all[0].seconds };
+}
+
+function peer({ responses, parsed }, method) {
+  if (!hasPeer) return undefined;
+  const options = join(scratch, 'options.csv');
+  const bits = (vector) => parsed.attributes.map((_, k) => (vector >> k) & 1);
+  const rows = parsed.items.flatMap((item, j) =>
+    item.options.map(({ label, key, vector }, h) => [j + 1, h + 1, label, +key, ...bits(vector)].join()),
+  );
+  writeFileSync(
+    options,
+    [['item', 'categ', 'label', 'key', ...parsed.attributes.map(({ name }) => name)].join(), ...rows, ''].join('\n'),
+  );
+  const run = spawnSync(rscript, [beside('em/cdm.R'), method, responses, options], { encoding: 'utf8' });
+  if (run.status !== 0) throw new Error(run.stderr);
+  const [seconds, deviance] = run.stdout.trim().split(/\s+/).slice(-2).map(Number);
+  return { seconds, deviance };
+}
+
+if (wanted('cdm')) {
+  if (!hasPeer) console.log('R with the package CDM was not found, so only our side is shown. Set QMC_RSCRIPT.');
+  const row = table(
+    'Method',
+    'N',
+    'K',
+    'Items',
+    'map',
+    'ml',
+    'CDM',
+    'Times faster (ml)',
+    'Deviance (ml)',
+    "Less CDM's",
+  );
+  for (const method of ['mc-dina', 'dina', 'gdina'])
+    for (const [examinees, attributes, items] of method === 'mc-dina' ? SIZES : SIZES.slice(0, 3)) {
+      const data = simulated(design(attributes, items), examinees, method);
+      const [map, ml] = ['map', 'ml'].map((estimator) => ours(data, method, estimator));
+      const cdm = peer(data, method);
+      row(
+        method,
+        figure(examinees),
+        attributes,
+        items,
+        duration(map.seconds),
+        duration(ml.seconds),
+        cdm ? duration(cdm.seconds) : '–',
+        cdm ? figure(cdm.seconds / ml.seconds, 1) : '–',
+        figure(ml.deviance, 2),
+        cdm ? figure(ml.deviance - cdm.deviance, 2) : '–',
+      );
+    }
+}
+
+if (wanted('models')) {
+  const sizes = SIZES.slice(0, 3);
+  const row = table(
+    'Method (map)',
+    ...sizes.map(([examinees, attributes]) => `N = ${figure(examinees)}, K = ${attributes}`),
+  );
+  const scales = (text) => onScales(parseTest(text));
+  const models = [
+    ['mc-dina'],
+    ['mc-s-dina1'],
+    ['mc-s-dina2'],
+    ['dino'],
+    ['mc-cdt', (text) => inTestlets(text, 5), ', testlets of 5'],
+    ['mc-cdt', (text) => inTestlets(text, 10), ', testlets of 10'],
+    ['nrdm', undefined, ', options'],
+    ['nrdm', scales, ', scales'],
+    ['ordm', scales],
+    ['mordm', scales],
+  ];
+  let base;
+  for (const [method, reshape = (text) => text, note = ''] of models) {
+    const seconds = sizes.map(
+      ([examinees, attributes, items]) =>
+        ours(simulated(reshape(design(attributes, items)), examinees, method), method, 'map', examinees > 1000 ? 1 : 3)
+          .seconds,
+    );
+    base ??= seconds;
+    row(method + note, ...seconds.map((time, s) => `${duration(time)} (${figure(time / base[s], 1)}×)`));
+  }
+}
+
+if (wanted('size')) {
+  const row = table(
+    'mc-dina (map)',
+    'K',
+    'Items',
+    'Fit',
+    'With reading, standard errors and fit statistics',
+    'Peak memory',
+  );
+  for (const [examinees, attributes, items] of [
+    [1_000_000, 8, 40],
+    [5_000, 16, 96],
+    [1_000, 8, 2_000],
+  ]) {
+    const { seconds, whole, megabytes } = ours(
+      simulated(design(attributes, items), examinees, 'mc-dina'),
+      'mc-dina',
+      'map',
+      1,
+    );
+    row(
+      `N = ${figure(examinees)}`,
+      attributes,
+      figure(items),
+      duration(seconds),
+      duration(whole),
+      `${figure(megabytes)} MB`,
+    );
+  }
+}
