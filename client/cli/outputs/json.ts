@@ -1,7 +1,7 @@
 import type { Examinee, LazyResult, Rows } from '../../../server/engine/analysis/result.js';
 import { CUT } from '../../report/host.js';
 import { PIECE } from './csv.js';
-import { byOutcome } from './students.js';
+import { byOutcome, numberWriter } from './students.js';
 
 export type Indexed = Omit<LazyResult, 'examinees'> & { examinees: Pick<Rows<Examinee>, 'length' | 'at'> };
 
@@ -12,6 +12,8 @@ export function* resultJson({ examinees, ...head }: Indexed, limit = Infinity): 
   const outcome = byOutcome(({ profile, mastery, verdicts, tied }) =>
     json({ profile, mastery, verdicts, tied }).slice(1, -1),
   );
+  const distanceField = numberWriter((value) => (value === undefined ? '' : `,"distance":${json(value)}`));
+  const fitField = numberWriter((value) => (value === undefined ? '' : `,"personFit":${json(value)}`));
   function row(student: Examinee): string {
     if (!student.tied) return json(student);
     const { id, name, group, occasion, answered, answers, distance, personFit, flags } = student;
@@ -20,8 +22,7 @@ export function* resultJson({ examinees, ...head }: Indexed, limit = Infinity): 
     if (group !== undefined) text += `,"group":${json(group)}`;
     if (occasion !== undefined) text += `,"occasion":${json(occasion)}`;
     text += `,"answered":${answered},"answers":"${answers}",${outcome(student)}`;
-    if (distance !== undefined) text += `,"distance":${distance}`;
-    if (personFit !== undefined) text += `,"personFit":${Number.isFinite(personFit) ? personFit : null}`;
+    text += distanceField(distance) + fitField(personFit);
     return flags ? `${text},"flags":${json(flags)}}` : `${text}}`;
   }
 

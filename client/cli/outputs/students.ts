@@ -65,9 +65,21 @@ export function byOutcome(write: (student: Examinee) => string): (student: Exami
     if (!student.tied || student.tied.length > FEW_TIES) return write(student);
     const seen = known.get(student.mastery);
     if (seen && seen.like.tied === student.tied && seen.like.verdicts === student.verdicts) return seen.text;
-    const text = write(student);
+    // A string made by concatenation is a tree, which would be walked again for each student.
+    const text = Buffer.from(write(student)).toString();
     if (known.size < 1 << 17) known.set(student.mastery, { like: student, text });
     return text;
+  };
+}
+
+/** Writes a column's numbers, which are few and come again and again. Turning a fraction into text is slow. */
+export function numberWriter(write: (value: number | null | undefined) => string): typeof write {
+  const known = new Map<number, { value: number; text: string }>();
+  return (value) => {
+    if (typeof value !== 'number') return write(value);
+    const key = (value * 1024) | 0;
+    if (known.get(key)?.value !== value) known.set(key, { value, text: write(value) });
+    return known.get(key)!.text;
   };
 }
 
@@ -75,14 +87,18 @@ export function byOutcome(write: (student: Examinee) => string): (student: Exami
 export function* studentsCsv(result: LazyResult): Generator<string> {
   const { examinees, estimator } = result;
   const columns = studentColumns(result);
-  const outcome = byOutcome((student) => csvCells(columns.outcome(student)));
+  const outcome = byOutcome((student) => `${csvCells(columns.outcome(student))},`);
+  const cell = numberWriter((value) => `${rounded(value) ?? ''},`);
+  const count = numberWriter((value) => `,${value},`);
+  const others = columns.identity.slice(1);
   let piece = `${BOM}${csvCells(columns.headers)}\n`;
   for (let index = 0; index < examinees.length; index++) {
     const student = examinees.at(index)!;
-    for (const field of columns.identity) piece += `${csvCell(student[field])},`;
-    piece += `${student.answered},${outcome(student)},`;
-    if (!estimator) piece += `${rounded(student.distance) ?? ''},`;
-    piece += `${rounded(student.personFit) ?? ''},${cautionOn(student)}\n`;
+    piece += csvCell(student.id);
+    for (const field of others) piece += `,${csvCell(student[field])}`;
+    piece += count(student.answered) + outcome(student);
+    if (!estimator) piece += cell(student.distance);
+    piece += `${cell(student.personFit)}${cautionOn(student)}\n`;
     if (piece.length < PIECE) continue;
     yield piece;
     piece = '';

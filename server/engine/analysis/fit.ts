@@ -7,7 +7,7 @@ import { asObserved, idealItems } from '../evaluation/ideal-items.js';
 import { describeItem, difficultyOf, latentGroups, overGroups, rmsd } from '../evaluation/items.js';
 import { membershipOf } from '../evaluation/membership.js';
 import { pairFit } from '../evaluation/pairs.js';
-import { personFit } from '../evaluation/person-fit.js';
+import { personFit, type PersonFit } from '../evaluation/person-fit.js';
 import { shareTable } from '../evaluation/scores.js';
 import { summarise } from '../evaluation/summary.js';
 import { discriminations, tallyGroups } from '../evaluation/tally.js';
@@ -66,7 +66,7 @@ export function fitResponses(
   context.progress({ message: 'Summarising' });
   const attributes = test.attributes.map(({ name }) => name);
   const classified = { ...classification, ...verdictsOf(classification, attributes.length) };
-  const { items, grouped, lz } = evaluateItems(test, responses, found);
+  const { items, grouped, judge } = evaluateItems(test, responses, found, context);
   const { summary, warnings: ofSummary } = summarise(test, responses, classified);
   const { warnings: ofFit, ...statistics } = statisticsOf(test, evidence, found);
   if (fit) context.progress({ message: 'Standard errors' });
@@ -111,7 +111,7 @@ export function fitResponses(
     ofSummary,
     provenance.warnings ?? [],
   ].flat();
-  const examinees = examineeRows(responses, classified, lz, attributes.length);
+  const examinees = examineeRows(responses, classified, judge, attributes.length);
   return { result: { ...head, warnings: [...new Set(warnings)], seconds, examinees }, fit };
 }
 
@@ -119,12 +119,13 @@ function evaluateItems(
   test: Test,
   responses: Responses,
   { classification: { profiles }, settings, fit }: Estimate,
-): { items: ItemResult[]; grouped: FittedItem[]; lz: ReturnType<typeof personFit> } {
+  context: Context,
+): { items: ItemResult[]; grouped: FittedItem[]; judge: () => PersonFit } {
   const items = analysedItems(test);
   const ideal = fit ? undefined : idealItems(test, settings.method);
   const grouped = fit?.model.items ?? ideal!;
   const membership = membershipOf(grouped, profiles, test.attributes.length);
-  const tallies = tallyGroups(grouped, responses, membership);
+  const tallies = tallyGroups(grouped, responses, membership, context);
   const shares = shareTable(items, test.blanks);
   const discrimination = discriminations(responses, membership, shares);
   // A student who sat twice is one student, so only the last occasion enters the test of DIF.
@@ -133,7 +134,8 @@ function evaluateItems(
   const dif = latest && findDif(responses, shares, profiles, latest);
   return {
     grouped,
-    lz: personFit(ideal?.map((item, j) => asObserved(item, tallies[j])) ?? grouped, responses, membership),
+    judge: () =>
+      personFit(ideal?.map((item, j) => asObserved(item, tallies[j])) ?? grouped, responses, membership, context),
     items: items.map((item, j) => ({
       ...describeItem(item, overGroups(tallies[j]), test.attributes.length),
       difficulty: difficultyOf(tallies[j], shares.subarray(j * SLOTS)),

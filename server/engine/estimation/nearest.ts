@@ -1,4 +1,5 @@
-import { quietly, oneThread, type Context, type Kernel } from '../numeric/threads.js';
+import { overRows, sharedColumn, type Span } from '../numeric/rows.js';
+import { quietly, type Context, type Kernel } from '../numeric/threads.js';
 import { completenessOf, hiddenAttributes } from '../qmatrix/completeness.js';
 import { compareBits, type Mask } from '../qmatrix/mask.js';
 import { fittableProfiles } from '../qmatrix/profiles.js';
@@ -17,13 +18,15 @@ interface Job extends Pick<Classification, 'profiles' | 'mastery' | 'undetermine
   attributes: number;
   hidden: Int32Array;
   distances: Float64Array;
+  /** The attributes in which the one other nearest profile differs. */
+  rivals: Int32Array;
 }
 
-/** In words added: a few milliseconds, and about what starting a worker takes. */
-const WORK_PER_TASK = 2e6;
-const WORK_FOR_THREADS = 4e7;
+/** In `rivals`: the named profile stands alone, or is tied with several. */
+const NONE = 0;
+const SEVERAL = -1;
 
-export const nearestKernel: Kernel<Job, [from: number, to: number], void> = {
+export const nearestKernel: Kernel<Job, Span, void> = {
   name: 'nearest',
   create(job) {
     const search = new Search(job.plan, job.costs, job.matrix);
@@ -43,9 +46,7 @@ export function classifyNearest(
   const costs = costsOf(test, method);
   const plan = planOf(costs, fittableProfiles(test.attributes), examinees, test.blanks === 'wrong');
   const work = (plan.columns.length / 2 + plan.additions.length / 2 + plan.tiles.length / 3) * WORDS;
-  const threads = examinees * work > WORK_FOR_THREADS ? context.threads : oneThread;
-  const memory = (bytes: number): ArrayBufferLike =>
-    new (threads.count > 1 ? SharedArrayBuffer : ArrayBuffer)(bytes * examinees);
+  const memory = (bytes: number): SharedArrayBuffer => sharedColumn(examinees, bytes);
   const job: Job = {
     plan,
     costs,
@@ -56,32 +57,28 @@ export function classifyNearest(
     undetermined: new Int32Array(memory(4)),
     mastery: new Float32Array(memory(4 * attributes)),
     distances: new Float64Array(memory(8)),
+    rivals: new Int32Array(memory(4)),
   };
+  overRows(nearestKernel, job, { rows: examinees, work, message: 'Classifying' }, context);
 
-  const rows = Math.ceil(WORK_PER_TASK / work);
-  const tasks: [number, number][] = [];
-  for (let from = 0; from < examinees; from += rows) tasks.push([from, Math.min(examinees, from + rows)]);
-  const session = threads.open(nearestKernel, job);
-  let done = 0;
-  session.map(tasks, () => context.progress({ message: 'Classifying', fraction: ++done / tasks.length }));
-  session.close();
-
-  const { profiles, mastery, undetermined, distances } = job;
+  const { profiles, mastery, undetermined, distances, rivals } = job;
   const search = new Search(plan, costs, job.matrix);
-  // Ties can run to every profile, so they are found again on demand rather than kept.
+  // Ties can run to every profile, so more than two are found again on demand rather than kept.
   function tied(examinee: number): Mask[] {
-    if (profiles[examinee] === NO_PROFILE) return [];
-    let agreed = true;
-    for (let k = 0; k < attributes; k++) agreed &&= Number.isInteger(mastery[examinee * attributes + k]);
-    if (agreed) return [profiles[examinee]];
+    const profile = profiles[examinee];
+    const rival = profile ^ rivals[examinee];
+    if (rivals[examinee] === NONE) return profile === NO_PROFILE ? [] : [profile];
+    if (rivals[examinee] !== SEVERAL) return compareBits(profile, rival) < 0 ? [profile, rival] : [rival, profile];
     search.run(examinee);
-    return [...search.tied.subarray(0, search.count)].sort(compareBits);
+    const found: Mask[] = [];
+    for (let t = 0; t < search.count; t++) found.push(search.tied[t]);
+    return found.sort(compareBits);
   }
   return { profiles, mastery, undetermined, nearest: { distances, tied } };
 }
 
 function classifyRows(job: Job, search: Search, from: number, to: number): void {
-  const { attributes, profiles, mastery, undetermined, distances, hidden } = job;
+  const { attributes, profiles, mastery, undetermined, distances, rivals, hidden } = job;
   const holders = new Int32Array(attributes);
   for (let examinee = from; examinee < to; examinee++) {
     search.run(examinee);
@@ -97,6 +94,7 @@ function classifyRows(job: Job, search: Search, from: number, to: number): void 
       profile = central(tied, count, holders);
       for (let k = 0; k < attributes; k++) mastery[at + k] = holders[k] / count;
       undetermined[examinee] = hidden[profile];
+      rivals[examinee] = count > 2 ? SEVERAL : tied[0] ^ tied[1];
     }
     profiles[examinee] = profile;
     distances[examinee] = distance;

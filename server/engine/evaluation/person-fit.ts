@@ -1,6 +1,8 @@
 import { SLOTS } from '../estimation/classification.js';
 import type { FittedItem } from '../estimation/fitted.js';
-import type { Matrix } from '../responses/coded.js';
+import { overRows, sharedColumn, type Span } from '../numeric/rows.js';
+import type { Context, Kernel } from '../numeric/threads.js';
+import { ABSENT, type Matrix } from '../responses/coded.js';
 import { tableStarts, type Membership } from './membership.js';
 
 /** lz is skewed in short tests: below this lie about 1 in 100 of those who follow the model. */
@@ -9,31 +11,72 @@ export const UNUSUAL = -2.5;
 /** An estimate of exactly 0 must not make one answer infinitely surprising. */
 const FLOOR = 1e-4;
 
-/**
- * lz: the log-likelihood of an examinee's answers given their profile, less its expectation, over its standard
- * deviation. Null where every answer is as likely as another.
- */
+/** By examinee. */
+export interface PersonFit {
+  /**
+   * The log-likelihood of the answers given the profile, less its expectation, over its standard deviation.
+   * NaN where every answer is as likely as another.
+   */
+  lz: Float32Array;
+  /** How many items they answered, and how many their file did not have. */
+  answered: Uint16Array;
+  absent: Uint16Array;
+}
+
+interface Job extends Matrix, Membership, PersonFit {
+  starts: Int32Array;
+  table: Float32Array;
+}
+
+export const personFitKernel: Kernel<Job, Span, void> = {
+  name: 'person-fit',
+  create: (job) => (span) => standardise(job, ...span),
+};
+
 export function personFit(
-  items: readonly FittedItem[],
-  { codes }: Matrix,
-  { rows, groups }: Membership,
-): (examinee: number) => number | null {
-  const starts = tableStarts(items, 2 * SLOTS);
-  const table = new Float32Array(starts[items.length]);
-  items.forEach((item, j) =>
+  grouped: readonly FittedItem[],
+  { examinees, items, codes }: Matrix,
+  membership: Membership,
+  context: Context,
+): PersonFit {
+  const starts = tableStarts(grouped, 2 * SLOTS);
+  const table = new Float32Array(starts[items]);
+  grouped.forEach((item, j) =>
     item.groups.forEach((_, group) => table.set(surprises(item, group), starts[j] + group * 2 * SLOTS)),
   );
-  const { length } = items;
-  return (examinee) => {
+  const found = {
+    lz: new Float32Array(sharedColumn(examinees, 4)),
+    answered: new Uint16Array(sharedColumn(examinees, 2)),
+    absent: new Uint16Array(sharedColumn(examinees, 2)),
+  };
+  const job = { examinees, items, codes, ...membership, ...found, starts, table };
+  overRows(personFitKernel, job, { rows: examinees, work: items, message: 'Person fit' }, context);
+  return found;
+}
+
+function standardise(
+  { items, codes, rows, groups, starts, table, lz, answered, absent }: Job,
+  from: number,
+  to: number,
+): void {
+  for (let i = from, cell = from * items; i < to; i++) {
     let excess = 0;
     let variance = 0;
-    for (let j = 0, row = rows[examinee], from = examinee * length; j < length; j++) {
-      const at = starts[j] + ((groups[row + j] << 6) | ((codes[from + j] & 31) << 1));
+    let given = items;
+    for (let j = 0, row = rows[i]; j < items; j++) {
+      const code = codes[cell++];
+      if (code >= ABSENT) {
+        given--;
+        if (code === ABSENT) absent[i]++;
+        continue;
+      }
+      const at = starts[j] + ((groups[row + j] << 6) | (code << 1));
       excess += table[at];
       variance += table[at + 1];
     }
-    return variance > 1e-9 ? excess / Math.sqrt(variance) : null;
-  };
+    answered[i] = given;
+    lz[i] = variance > 1e-9 ? excess / Math.sqrt(variance) : NaN;
+  }
 }
 
 /** For each category, its log-probability less the mean one, and their variance. */

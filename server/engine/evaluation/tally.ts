@@ -1,5 +1,7 @@
 import { SLOTS } from '../estimation/classification.js';
 import type { FittedItem } from '../estimation/fitted.js';
+import { overRows, type Span } from '../numeric/rows.js';
+import type { Context, Kernel } from '../numeric/threads.js';
 import type { Matrix } from '../responses/coded.js';
 import { tableStarts, type Membership } from './membership.js';
 import { correlation } from './scores.js';
@@ -9,22 +11,39 @@ const ENOUGH = 100_000;
 /** For each item, the sums over examinees of: 1, rest, rest², score × rest, score, score². */
 const SUMS = 6;
 
-/** For each item, latent group × slot: how many examinees classified into the group have that code. */
-export function tallyGroups(items: readonly FittedItem[], matrix: Matrix, membership: Membership): Int32Array[] {
-  const starts = tableStarts(items, SLOTS);
-  const counts = new Int32Array(starts[items.length]);
-  count(matrix, membership, starts, counts);
-  return items.map((_, j) => counts.subarray(starts[j], starts[j + 1]));
+interface Job extends Matrix, Membership {
+  starts: Int32Array;
 }
 
-function count(
+export const tallyKernel: Kernel<Job, Span, Int32Array> = {
+  name: 'tally',
+  create: (job) => (span) => count(job, ...span),
+};
+
+/** For each item, latent group × slot: how many examinees classified into the group have that code. */
+export function tallyGroups(
+  grouped: readonly FittedItem[],
   { examinees, items, codes }: Matrix,
-  { rows, groups }: Membership,
-  starts: Int32Array,
-  counts: Int32Array,
-): void {
-  for (let i = 0, at = 0; i < examinees; i++)
+  membership: Membership,
+  context: Context,
+): Int32Array[] {
+  const starts = tableStarts(grouped, SLOTS);
+  const job = { examinees, items, codes, ...membership, starts };
+  const [counts, ...others] = overRows(
+    tallyKernel,
+    job,
+    { rows: examinees, work: items, message: 'Counting' },
+    context,
+  );
+  for (const other of others) for (let at = 0; at < counts.length; at++) counts[at] += other[at];
+  return grouped.map((_, j) => counts.subarray(starts[j], starts[j + 1]));
+}
+
+function count({ items, codes, rows, groups, starts }: Job, from: number, to: number): Int32Array {
+  const counts = new Int32Array(starts[items]);
+  for (let i = from, at = from * items; i < to; i++)
     for (let j = 0, row = rows[i]; j < items; j++) counts[starts[j] + ((groups[row + j] << 5) | (codes[at++] & 31))]++;
+  return counts;
 }
 
 /**
