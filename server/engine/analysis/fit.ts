@@ -8,7 +8,7 @@ import { describeItem, difficultyOf, latentGroups, overGroups, rmsd } from '../e
 import { membershipOf } from '../evaluation/membership.js';
 import { pairFit } from '../evaluation/pairs.js';
 import { personFit, type PersonFit } from '../evaluation/person-fit.js';
-import { shareTable } from '../evaluation/scores.js';
+import { scoresOf, shareTable } from '../evaluation/scores.js';
 import { summarise } from '../evaluation/summary.js';
 import { discriminations, tallyGroups } from '../evaluation/tally.js';
 import { verdictsOf } from '../evaluation/verdicts.js';
@@ -130,12 +130,19 @@ function evaluateItems(
   const discrimination = discriminations(responses, membership, shares);
   // A student who sat twice is one student, so only the last occasion enters the test of DIF.
   const { groups, occasions } = responses;
-  const latest = groups?.map((group, i) => (occasions?.[i] === occasions?.at(-1) ? group : ''));
+  const last = [...new Set(occasions)].at(-1);
+  const latest = groups?.map((group, i) => (occasions?.[i] === last ? group : ''));
   const dif = latest && findDif(responses, shares, profiles, latest);
   return {
     grouped,
     judge: () =>
-      personFit(ideal?.map((item, j) => asObserved(item, tallies[j])) ?? grouped, responses, membership, context),
+      personFit(
+        ideal?.map((item, j) => asObserved(item, tallies[j])) ?? grouped,
+        items.map(scoresOf),
+        responses,
+        membership,
+        context,
+      ),
     items: items.map((item, j) => ({
       ...describeItem(item, overGroups(tallies[j]), test.attributes.length),
       difficulty: difficultyOf(tallies[j], shares.subarray(j * SLOTS)),

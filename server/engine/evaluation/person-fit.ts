@@ -14,7 +14,7 @@ const FLOOR = 1e-4;
 /** By examinee. */
 export interface PersonFit {
   /**
-   * The log-likelihood of the answers given the profile, less its expectation, over its standard deviation.
+   * The log-likelihood of the scores given the profile, less its expectation, over its standard deviation.
    * NaN where every answer is as likely as another.
    */
   lz: Float32Array;
@@ -35,6 +35,7 @@ export const personFitKernel: Kernel<Job, Span, void> = {
 
 export function personFit(
   grouped: readonly FittedItem[],
+  scores: number[][],
   { examinees, items, codes }: Matrix,
   membership: Membership,
   context: Context,
@@ -42,7 +43,7 @@ export function personFit(
   const starts = tableStarts(grouped, 2 * SLOTS);
   const table = new Float32Array(starts[items]);
   grouped.forEach((item, j) =>
-    item.groups.forEach((_, group) => table.set(surprises(item, group), starts[j] + group * 2 * SLOTS)),
+    item.groups.forEach((_, group) => table.set(surprises(item, scores[j], group), starts[j] + group * 2 * SLOTS)),
   );
   const found = {
     lz: new Float32Array(sharedColumn(examinees, 4)),
@@ -79,12 +80,16 @@ function standardise(
   }
 }
 
-/** For each category, its log-probability less the mean one, and their variance. */
-function surprises({ outcomes, groups, probabilities }: FittedItem, group: number): number[] {
+/**
+ * For each category, its score's log-probability less the mean one, and their variance. Options would not do: to a
+ * group that guesses all are alike, so one of its members could get every hard item right and surprise nobody.
+ */
+function surprises({ outcomes, groups, probabilities }: FittedItem, scores: number[], group: number): number[] {
   const width = probabilities.length / groups.length;
-  const shares = probabilities.subarray(group * width, (group + 1) * width);
+  const shares = new Float64Array(scores.length + 1);
+  for (let h = 0; h < width; h++) shares[scores[outcomes.indexOf(h)]] += probabilities[group * width + h];
   const logs = shares.map((share) => Math.log(Math.max(share, FLOOR)));
-  const mean = shares.reduce((sum, share, h) => sum + share * logs[h], 0);
-  const variance = shares.reduce((sum, share, h) => sum + share * (logs[h] - mean) ** 2, 0);
-  return outcomes.flatMap((outcome) => [logs[outcome] - mean, variance]);
+  const mean = shares.reduce((sum, share, score) => sum + share * logs[score], 0);
+  const variance = shares.reduce((sum, share, score) => sum + share * (logs[score] - mean) ** 2, 0);
+  return scores.flatMap((score) => [logs[score] - mean, variance]);
 }
