@@ -3,7 +3,7 @@ import type { ModelSettings } from '../../analysis/settings.js';
 import { paretoLimit, totalCriteria } from '../../evaluation/posterior/leave-one-out.js';
 import { meanOf, varianceOf } from '../../evaluation/posterior/moments.js';
 import { WHOLE_TEST } from '../../evaluation/posterior/predictive.js';
-import { cellsOf, sumOver } from '../../models/blocks.js';
+import { sumOver } from '../../models/blocks.js';
 import { buildModel } from '../../models/build.js';
 import { PROFILE_FAMILY } from '../../models/distribution.js';
 import { valueOf, type Model, type Quantity } from '../../models/model.js';
@@ -23,7 +23,7 @@ import { drawsCsv } from './draws-csv.js';
 import { replay, type Replayed } from './examinees.js';
 import { evenly, meanDraw, type Kept } from './kept.js';
 import { mcmcKernel } from './kernel.js';
-import { gainsOf, helps } from './orientation.js';
+import { orient } from './orientation.js';
 import { jointPrior, startingState } from './prior.js';
 import { withAlikeMerged } from './recode.js';
 import { runChains, type Run } from './run.js';
@@ -43,12 +43,10 @@ export function fitMcmc(test: Test, evidence: Matrix, settings: ModelSettings, c
   const eStep = new EStep(model, evidence, context.threads);
   try {
     const finding: Context = { ...context, progress: () => context.progress({ message: 'Finding where to start' }) };
-    const { values } = findMode(eStep, { estimator: 'map', seed: settings.seed }, finding);
+    const mode = findMode(eStep, { estimator: 'map', seed: settings.seed }, finding);
+    const { gains, values, reversed } = orient(test, model, mode.values, evidence.examinees);
     const prior = jointPrior(model, settings);
     const start = startingState(model, prior, values);
-    // Where the data plainly say that an attribute hinders, they are not overruled.
-    const atStart = cellsOf(model, start);
-    const gains = gainsOf(test, model).filter((gain) => helps(gain, atStart));
     const { quantities, warnings } = listedQuantities(model, values);
 
     const setup = { test, evidence: withAlikeMerged(model, evidence), settings, unanswered, gains };
@@ -61,7 +59,7 @@ export function fitMcmc(test: Test, evidence: Matrix, settings: ModelSettings, c
         eStep,
         settings,
         fitAt(test, settings, eStep, means),
-        { ...run, ...replayed, quantities },
+        { ...run, ...replayed, quantities, reversed },
         warnings,
       );
     } finally {
@@ -76,7 +74,7 @@ function described(
   eStep: EStep,
   settings: ModelSettings,
   { cellCounts, calibration, ...fit }: FitAt,
-  posterior: Run & Replayed & { quantities: Quantity[] },
+  posterior: Run & Replayed & { quantities: Quantity[]; reversed: string[] },
   omissions: string[],
 ): ModelFit {
   const { kept, summaries, quantities, classification, pointwise, iterations, burnIn, checks } = posterior;
@@ -117,6 +115,10 @@ function described(
   if (uninformed.length)
     warnings.push(
       `The data say nothing about ${counted(uninformed.length, 'parameter')}, for which the prior is shown: ${listed(uninformed, 'and', 4)}.`,
+    );
+  if (posterior.reversed.length)
+    warnings.push(
+      `Students who have ${listed(posterior.reversed)} score lower on the items concerned than those who do not. Check those items' keys and coding before trusting this mastery.`,
     );
   if (sampling.loo?.highK)
     warnings.push(

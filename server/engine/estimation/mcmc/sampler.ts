@@ -5,7 +5,7 @@ import type { SimplexBlock } from '../../models/model.js';
 import { randomStream, type Random } from '../../numeric/random.js';
 import type { EStep } from '../e-step.js';
 import { Completion, drawClass } from './completion.js';
-import { helps, type Gain } from './orientation.js';
+import { holds, type Gain } from './orientation.js';
 import type { JointPrior } from './prior.js';
 import { Regression } from './regression.js';
 import { slideBy, type Slide } from './slide.js';
@@ -140,7 +140,7 @@ export class Sampler {
   /** Fills the point's cells too. */
   private isOriented({ state, cells }: Point): boolean {
     cellsOf(this.eStep.model, state, cells);
-    return this.gains.every((gain) => helps(gain, cells));
+    return this.gains.every((gain) => holds(gain, cells));
   }
 
   /** Counts the completed data, and returns their deviance. */
