@@ -18,7 +18,9 @@ export function packageExtension({ dist = 'dist', folder = '.' } = {}) {
     for (const field of ['bin', 'exports', 'scripts', 'prettier', 'devDependencies']) delete manifest[field];
     writeFileSync(join(stage, 'package.json'), JSON.stringify({ ...manifest, files: ['**'] }));
     const vsce = resolve('node_modules', '@vscode', 'vsce', 'vsce');
-    execFileSync(process.execPath, [vsce, 'package', '--out', packagePath], { cwd: stage });
+    // The marketplace needs the README's links as addresses, which vsce can make only from a repository's.
+    const links = manifest.repository ? [] : ['--no-rewrite-relative-links'];
+    execFileSync(process.execPath, [vsce, 'package', '--out', packagePath, ...links], { cwd: stage, encoding: 'utf8' });
     return packagePath;
   } finally {
     rmSync(stage, { recursive: true, force: true });
