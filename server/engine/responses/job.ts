@@ -47,7 +47,11 @@ export const mostly = <Thing>(things: readonly Thing[], holds: (thing: Thing) =>
 
 /** The columns that a clause's value names: by header, else by number from 1. */
 export function columnsNamed(headers: readonly string[], name: string): number[] {
-  for (const spell of [(text: string): string => text.trim(), fold]) {
+  // The characters 4-4 of a fixed-width line go by 4.
+  for (const spell of [
+    (text: string): string => text.trim(),
+    (text: string): string => fold(text).replace(/^(\d+)-\1$/, '$1'),
+  ]) {
     const found = headers.flatMap((header, column) => (spell(header) === spell(name) ? [column] : []));
     if (found.length) return found;
   }

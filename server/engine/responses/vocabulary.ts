@@ -36,8 +36,12 @@ export const VERSION_HEADER = anyOf(
   '(?:key|test|exam|quiz|paper|answerkey)?(?:version|form|booklet|variant)(?:id|code|letter|number|no|name)?',
   'ver|versión|variante|(?:test|exam|paper|question)set',
 );
-/** These give a version only where they hold lone letters. */
-export const DOUBTFUL_VERSION_HEADER = anyOf('key|set|test|exam|paper|series|(?:test|exam|paper)(?:code|type)');
+/** Any header with such a word gives a version where it holds lone letters or digits. */
+export const VERSION_WORD = anyOf('version|form|forme|forma|fassung|booklet|variant|scramble');
+/** These give one only where they hold lone letters. */
+export const DOUBTFUL_VERSION_HEADER = anyOf(
+  '(?:answer|test|exam|quiz)?key(?:id|name|code|letter)?|set|test|exam|paper|series|master|(?:test|exam|paper)(?:code|type)',
+);
 /** Columns that order attempts, best first. */
 export const ORDER_HEADERS = [
   anyOf('(?:attempt|try|versuch|intento|tentative)(?:number|num|no|nr)?'),
@@ -59,6 +63,7 @@ export const UNFINISHED = anyOf(
   'in bearbeitung|nie abgegeben|en cours|en curso',
 );
 export const NO = anyOf('0|false|no|n');
+export const NO_DATE = anyOf('-*|n/?a|null');
 export const NO_ID = /^(?:|-+|[Aa]nonymous|NA|N\/A|NULL|null)$/;
 
 /** What a column holds of its question. `plain` says nothing, and `unknown` says something that is not known here. */
@@ -88,6 +93,9 @@ export function aspectOf(words: readonly string[]): Aspect {
   return words.every((word) => QUESTION.test(word)) ? 'plain' : 'unknown';
 }
 
+/** The names that R and SPSS give to columns that had none. They count an id's column too. */
+export const COLUMN_NUMBER = /^(?:v|x|var|col|column) ?\d+$/i;
+
 /** In a file with a row for each answer, the column that says which question. */
 export const ITEM_HEADER = anyOf(
   '(?:q|question|item|problem|task|variable|frage|aufgabe|pregunta)(?:id|number|num|no|nr|name|code|label|text|title|stem|position|index)?',
@@ -105,13 +113,13 @@ export const UNTICKED = /^\s*(?:unchecked|unselected|false|no|0|)\s*$/i;
 export const isNoAnswer = (value: string): boolean =>
   !/^[^\W_]$/.test(value) && NO_ANSWER.test(fold(value).replace(/^[(<[](.*)[)>\]]$/, '$1'));
 const NO_ANSWER = anyOf(
-  '-+|_+|\\.|#?n/?a|nan|null|blank|empty|omit(?:ted)?|skipped|unanswered|not answered|no (?:answer|response)(?: given)?',
+  '-+|_+|\\.|#?n/?a|nan|null|#null!|blank|empty|omit(?:ted)?|skipped|unanswered|not answered|no (?:answer|response)(?: given)?',
 );
 export const DOUBLE_MARK = anyOf('\\*+|mult|multi|multiple(?: marks)?');
 export const RIGHT_OR_WRONG = anyOf('[01](?:[.,]0*)?|(?:in)?correct|right|wrong');
 
 const SUMMARY =
-  '(?:(?:grand|overall|class|group|item|column) )?(?:totals?|sum|averages?|avg|mean|median|std\\.? ?dev\\w*|standard deviation)|(?:%|percent|number|n) correct|points possible|max(?:imum)? (?:points|score)|difficulty|p-value|summe|mittelwert|moyenne|promedio';
+  '(?:(?:grand|overall|class|group|item|column) )?(?:totals?|sum|averages?|avg|mean|median|std\\.? ?dev\\w*|standard deviation)|(?:%|percent|number|n) correct|points(?: possible)?|possible points|out of|weights?|max(?:imum)? (?:points|score)|difficulty|p-value|summe|mittelwert|moyenne|promedio';
 const KEY_ROW_WORDS = '(?:answer |master |scoring )?key|correct(?: answers?| responses?)?|answers|solutions?|lösung';
 /** Could be a student's name too. */
 const DOUBTFUL = 'max(?:imum)?|min(?:imum)?|mode|count|sd|n';

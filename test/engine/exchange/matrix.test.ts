@@ -171,3 +171,20 @@ test('takes the one sheet that fits, and asks among several', () => {
   expect(() => importQMatrix([notes, first, second])).toThrow(/“Old” and “New”.*--sheet/);
   expect(importQMatrix([notes, first, second], { sheet: 'new' }).test.items).toHaveLength(1);
 });
+
+describe('responses that name no items', () => {
+  test.each(['1,0 / 0,0 / 1,1', 's01,1,0 / s02,0,0 / s03,1,1', '1,NA / 0,0 / 1,1'])(
+    'the first student of %s is no header',
+    (responses) => expect(shown('a,b / 1,0 / 0,1', responses)).toEqual(['a b', 'Q1 10 on 0 1', 'Q2 01 on 0 1']),
+  );
+
+  test('a header may be set apart by spaces', () =>
+    expect(shown('a,b / 1,0 / 0,1', 'F1 F2 / 1 0 / 0 1')).toEqual(['a b', 'F1 10 on 0 1', 'F2 01 on 0 1']));
+});
+
+test('numbered options are linked to lettered responses', () =>
+  expect(read('item,cat,a,b / 1,1,1,1 / 1,2,1,0 / 2,3,0,1', 'id,F1,F2 / s1,A,C / s2,C,B').test.links[0].codes).toEqual([
+    'A',
+    'B',
+    'C',
+  ]));

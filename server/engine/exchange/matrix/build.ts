@@ -1,6 +1,7 @@
 import { InputError, UsageError } from '../../errors.js';
 import { cited } from '../../language/spelling.js';
 import { namesIn, testOf, type ChoiceItem, type Item, type Scale } from '../../qmatrix/test.js';
+import { LETTERS } from '../../responses/coding/options.js';
 import { listed } from '../../wording.js';
 import type { Draft } from '../draft.js';
 import { categoriesOf, type Observed } from './categories.js';
@@ -34,6 +35,14 @@ function choiceItem({ rows, text }: MatrixItem, id: string, labels: string[], na
     return { label, key, vector: row?.vector ?? 0, shows: [], text: row?.text };
   });
   return { kind: 'choice', id, omit: false, text, options };
+}
+
+/** R numbers the options that a scanner letters, and letters are never taken for numeric labels unasked. */
+function letterCodes(labels: readonly string[][], { values }: Observed): string[] | undefined {
+  const numbered = labels.every((own) => own.every((label, at) => +label === at + 1));
+  return numbered && values.flat().some((value) => /^[A-Z]$/i.test(value))
+    ? LETTERS.slice(0, Math.max(...labels.map(({ length }) => length)))
+    : undefined;
 }
 
 /** The test that a Q-matrix describes. `ids` are the items' names in the responses, if there are any. */
@@ -101,7 +110,9 @@ export function buildTest(
     notices.push(
       'The numbers in the responses are taken for ordered scores. If they are the options chosen, give the keys with --key.',
     );
-  const links = observed ? [{ path: observed.path, missing: missing.length ? missing : undefined }] : [];
+  const links = observed
+    ? [{ path: observed.path, missing: missing.length ? missing : undefined, codes: letterCodes(labels, observed) }]
+    : [];
   return {
     test: testOf({ attributes, items, scales: [...scales.values()], links }),
     figures: {},

@@ -6,6 +6,7 @@ import {
   FAMILY_NAME_HEADER,
   GIVEN_NAME_HEADER,
   ID_HEADERS,
+  isNoAnswer,
   NAME_HEADER,
   squashed,
 } from '../../responses/vocabulary.js';
@@ -30,12 +31,20 @@ export function ownIds({ items }: QMatrix): string[] {
   return areNumbers(ids) ? ids.map((id) => `Q${id}`) : ids;
 }
 
+/** Lone letters, numbers and blanks, after an id at most. Numbers that rise are a header's. */
+function isStudent([first, ...rest]: readonly string[]): boolean {
+  const isValue = (cell: string): boolean => /^(\p{L}?|-?\d+)$/u.test(cell) || isNoAnswer(cell);
+  const rising = rest.every((cell, at) => +cell > +(rest[at - 1] ?? first)) && +first > 0;
+  return first !== '' && (isValue(first) || (/\d/.test(first) && rest.length > 0)) && rest.every(isValue) && !rising;
+}
+
 /** Exactly `count` headers that could be the items': all that say nothing of students, or the one numbered run. */
 function itemHeaders(rows: readonly string[][], count: number): string[] | undefined {
   const mayBeItem = (cell: string): boolean => !!cell && !NO_ITEM.some((pattern) => pattern.test(squashed(cell)));
-  const header = rows.map((cells) => cells.filter(mayBeItem)).find((cells) => new Set(cells).size >= count);
-  // A row of single characters is a student's answers.
-  if (!header || header.every((cell) => /^\p{L}$/u.test(cell))) return undefined;
+  const row = rows.find((cells) => new Set(cells.filter(mayBeItem)).size >= count);
+  if (!row || isStudent(row)) return undefined;
+  const header = row.filter(mayBeItem);
+  if (header.every((cell) => /^\p{L}$/u.test(cell))) return undefined;
   if (header.length === count) return header;
   const numbered = header.filter((cell) => numberInId(cell) !== undefined);
   const runs = [...groupBy(numbered, (cell) => spelling(cell).replace(/\d+/, '')).values()].filter(
@@ -51,7 +60,10 @@ export function columnIds(
   path: string,
 ): { ids: string[]; byPosition?: boolean } {
   const written = matrix.items.map(({ id }) => id);
-  const rows = opening.map((row) => row.map((cell) => unguarded(cell).normalize()));
+  const spaced = written.length > 1 && opening.every(({ length }) => length === 1);
+  const rows = opening.map((row) =>
+    (spaced ? row[0].trim().split(/ +/) : row).map((cell) => unguarded(cell).normalize()),
+  );
   const numbered = areNumbers(written);
   const names = new Set(written.map(spelling));
   // Names such as Item1, Item2 say no more than their order does. Others must be found as they are.

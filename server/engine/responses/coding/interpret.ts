@@ -10,6 +10,7 @@ import { Mismatch, undecided, type Place, type Way } from '../refusal.js';
 import { numberInId, shown } from '../spelling.js';
 import { BY_LETTER, BY_NUMBER, LABELS, TEXTS, Trials, type Reading, type Strand } from './strands.js';
 import { countsOf, OVERFLOW } from '../rows/tokens.js';
+import { COLUMN_NUMBER } from '../vocabulary.js';
 import { formHint, formWays, placer, type Sitting } from './versions.js';
 
 export interface Source {
@@ -108,7 +109,7 @@ function checkSpare({ job, layout }: Source, { answers, keys, readings, spare }:
   const confirmed =
     keys.length > 0 ||
     numbered.every((strand) => readings.get(strand) === TEXTS) ||
-    numbered.every(({ item, slot }) => numberInId(item.id) === slot.number);
+    numbered.every(({ item, slot }) => numberInId(item.id) === slot.number && !COLUMN_NUMBER.test(slot.header));
   if (!spare.some(({ item }) => item) && (job.link.match || (confirmed && spare.every(({ number }) => number !== 0))))
     return;
   const headers = listed(spare.map(({ header }) => shown(header)));

@@ -33,6 +33,8 @@ const either =
 
 const exact = (text: string): string => text.trim().normalize('NFC');
 const bare = (text: string): string => fold(text).replace(/^(?:option|choice)[ _]?|^[([]|[.)\]]$/g, '');
+/** Survey tools code the first option as A1 or AO01. */
+const unprefixed = (text: string): string => text.replace(/^AO?(?=\d\d?$)/, '');
 const truthOf = (text: string): number | undefined => numberOf(bare(text)) ?? { false: 0, true: 1 }[fold(text)];
 
 export const codeLookup = (codes: readonly string[]): Lookup =>
@@ -67,7 +69,8 @@ function textLookup(texts: readonly (string | undefined)[]): Lookup {
       ),
     );
   };
-  const afterLabel: Lookup = (value) => asWritten(LABEL_AND_TEXT.exec(value)?.[2] ?? value.replace(/ \(\d+\)$/, ''));
+  const afterLabel: Lookup = (value) =>
+    asWritten(LABEL_AND_TEXT.exec(value)?.[2] ?? value.replace(/ (?:\(\d+\)|\[AO?\d+\])$/, ''));
   return either(asWritten, (value) => asWritten(unguarded(value)), asAmount, asDate, afterLabel);
 }
 
@@ -93,10 +96,13 @@ export function lookupsOf(item: Item): Lookups {
   const texts = item.kind === 'choice' ? item.options.map((option) => option.text) : [];
   const byName = codeLookup(names);
   const beforeText: Lookup = (value) => (texts.some(Boolean) ? [] : byName(LABEL_AND_TEXT.exec(value)?.[1] ?? ''));
+  // R reads the labels T and F as logical, and writes them out in full.
+  const asLogical = codeLookup(names.toSorted().join() === 'F,T' ? names.map((name) => String(name === 'T')) : []);
+  const byPosition = codeLookup(numbersFrom(1, names.length));
   const numeric = names.some((name) => numberOf(name) !== undefined);
   const labels =
     item.kind === 'choice'
-      ? either(byName, beforeText)
+      ? either(byName, beforeText, asLogical)
       : either(
           byName,
           lookupIn(names, [exact, truthOf, (text) => fold(text).replace(/[-_ ]/g, '')]),
@@ -106,7 +112,7 @@ export function lookupsOf(item: Item): Lookups {
     labels,
     texts: textLookup(texts),
     letters: numeric ? labels : codeLookup(LETTERS.slice(0, names.length)),
-    numbers: numeric ? labels : codeLookup(numbersFrom(1, names.length)),
+    numbers: numeric ? labels : (value) => byPosition(unprefixed(value)),
     numeric,
   };
   known.set(item, lookups);

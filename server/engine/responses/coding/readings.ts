@@ -77,7 +77,8 @@ function refuseLooseNumbers(trials: Trials, strands: readonly Strand[]): void {
     );
   const reachesLast = (strand: Strand): boolean =>
     trials.spoken(strand).some(({ value }) => numberOf(value) === strand.order.length);
-  if (trials.isMissing('0') || loose.some(reachesLast)) return;
+  // Nobody counts "Option 1" or A1 from 0.
+  if (trials.isMissing('0') || /\p{L}/u.test(first.value) || loose.some(reachesLast)) return;
   throw undecided(
     {
       ...first.place(),

@@ -9,6 +9,7 @@ import { bodyOf, headOf, recut, type Head, type Layout } from './layout.js';
 import { longLayout, namesOneAnswer, turnedTable } from './long.js';
 import { Mismatch, undecided } from '../refusal.js';
 import { numberOf, shown } from '../spelling.js';
+import { gatheredTable } from './spread.js';
 import { stringLayout } from './strings.js';
 import { isBlank, type Table } from '../table.js';
 import { ITEM_HEADER, squashed } from '../vocabulary.js';
@@ -74,6 +75,13 @@ function turnedLayout(job: Job, table: Table, head: Head, index: number): Layout
   return layout && { ...layout, locate: (problem) => ({ ...problem, line: problem.column, column: problem.line }) };
 }
 
+function spreadLayout(job: Job, table: Table, head: Head, index: number): Layout | undefined {
+  const gathered = gatheredTable(job, table, head, index);
+  const layout = gathered && wideLayout(job, gathered, headOf(gathered), index);
+  layout?.notes.decisions.push("The file has a column for each option. A question's answers are those marked in them.");
+  return layout;
+}
+
 /** Numbers across the top may be the students', if the items run down the side. */
 function isTurned(job: Job, head: Head, index: number): boolean {
   const { test, link, refer, numbers } = job;
@@ -117,6 +125,9 @@ function delimitedLayout(job: Job, table: Table, head: Head): Layout | undefined
     (listsOptions(head[index]) ? longLayout(job, table, head, index) : undefined) ??
     wideLayout(job, table, head, index);
   return (
+    firstOf(items === undefined ? [...new Set([...wide, ...earlier])] : [], (index) =>
+      spreadLayout(job, table, head, index),
+    ) ??
     firstOf(earlier, (index) => turnedLayout(job, table, head, index) ?? longLayout(job, table, head, index)) ??
     firstOf(wide, underWide) ??
     (answers === undefined || items !== undefined ? longLayout(job, table, head, -1) : undefined) ??

@@ -23,7 +23,7 @@ function numbersAreHeaders(job: Job, head: Head, index: number): boolean {
   const ids = new Set(numbers).size === numbers.length && numbers.every((cell) => job.refer(cell)?.by);
   return (
     (ids || [1, -1].some((step) => [...steps].every((other) => other === step))) &&
-    !words.some((cell) => /^\D{0,8}\d+$/.test(cell) && !job.refer(cell)?.by) &&
+    !words.some((cell) => (cell === 'NA' || /^\D{0,8}\d+$/.test(cell)) && !job.refer(cell)?.by) &&
     head
       .slice(0, index)
       .every((above) => sizeOfRow(above) < Math.max(2, numbers.length) || above.some((cell) => KEY_ROW.test(cell)))
@@ -52,7 +52,7 @@ export function questionsNamedBy(job: Job, head: Head, index: number): number {
   return Math.min(job.test.items.length, Math.max(names, ...counts));
 }
 
-const isJson = (cell: string): boolean => /^\{".*\}$/.test(cell);
+const isJson = (cell: string): boolean => /^\{".*\}$/.test(cell.trim());
 const isAspect = (cell: string): boolean =>
   wordsOf(cell).length < 4 && !['plain', 'unknown'].includes(aspectOf(wordsOf(cell)));
 
@@ -68,7 +68,7 @@ function continuesHeader(job: Job, header: string[], row: string[] | undefined, 
   if (under.some(job.isAnswer)) return false;
   const echoes = (cell: string, column: number): boolean =>
     /\p{L}/u.test(cell) && cell !== header[column] && squashed(cell) === squashed(header[column] ?? '');
-  const explains = (cell: string): boolean => isAspect(cell) && !/^(?:in)?correct$|^right$/i.test(cell);
+  const explains = (cell: string): boolean => isAspect(cell) && !/^(?:in)?correct$|^right$|^a\d+$/i.test(cell);
   return (
     row.some(echoes) ||
     mostly(under, (cell) => job.refer(cell)?.by === 'stem') ||
@@ -79,12 +79,20 @@ function continuesHeader(job: Job, header: string[], row: string[] | undefined, 
 /** R writes no header over its row names, so every row is a cell longer. */
 function hasRowNames(job: Job, headers: readonly string[], body: Head): boolean {
   const names = body.map(([first]) => first);
+  const counting = names.length > 1 && names.every((name, at) => name === String(at + 1));
+  // Under an id's header the cell too many could be anywhere, unless ids follow the rows' numbers.
+  const idsFollow =
+    counting &&
+    isIdHeader(headers[0]) &&
+    new Set(body.map((row) => row[1])).size === body.length &&
+    body.every((row) => /\d/.test(row[1])) &&
+    body.some((row) => !job.isAnswer(row[1]));
   return (
     body.every((row) => row.length === headers.length + 1) &&
     body.some((row) => !isBlank(row.at(-1))) &&
     new Set(names).size === names.length &&
-    filled(job, names).some((name) => !job.isAnswer(name)) &&
-    job.refer(headers[0]) !== undefined
+    (counting || filled(job, names).some((name) => !job.isAnswer(name))) &&
+    (idsFollow || job.refer(headers[0]) !== undefined)
   );
 }
 

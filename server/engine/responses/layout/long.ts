@@ -157,6 +157,8 @@ export function turnedTable(
   );
   const even = rows.every((row) => row.length >= headers.length && row.slice(headers.length).every(isBlank));
   if (!even || names.length < 3 || new Set(names).size < names.length) return undefined;
+  // Beside "Incorrect", "Correct" counts students, and is not the key.
+  const tallies = headers.some((header) => fold(header) === 'incorrect');
   // What stands before the items' names is about the items, and so is a column such as "Average time".
   const isStudent = (column: number): boolean => {
     const values = filled(job, columns.sample(column));
@@ -164,6 +166,7 @@ export function turnedTable(
       column > item &&
       !columns.taken.has(column) &&
       !ITEM_FACT.test(squashed(headers[column])) &&
+      !(tallies && fold(headers[column]) === 'correct') &&
       (!values.length || values.some(job.isAnswer))
     );
   };

@@ -52,6 +52,7 @@ export function refereeOf(items: readonly Item[]): Referee {
   const byId = groupBy(items, (item) => item.id.normalize('NFC'));
   const byWords = groupBy(items, (item) => wordsOf(item.id).join(' '));
   const byStem = groupBy(items, (item) => gist(item.text ?? ''));
+  const byStemWords = groupBy(items, (item) => wordsOf(item.text ?? '').join(' '));
   byWords.delete('');
   byStem.delete('');
   const only = (found: Item[] | undefined): Item[] | undefined => (found?.length === 1 ? found : undefined);
@@ -74,6 +75,15 @@ export function refereeOf(items: readonly Item[]): Referee {
     return undefined;
   }
 
+  /** R and SPSS make a name of a header, with dots or underscores for its spaces and signs, and an X before a digit. */
+  function mangled(header: string): Reference | undefined {
+    if (/\s/.test(header)) return undefined;
+    const [found] = [header, header.replace(/^X(?=\d)/, ''), header.replace(/^[XQ]?\d+[._]+/, '')]
+      .map(wordsOf)
+      .flatMap((words) => (words.length > 2 && only(byStemWords.get(words.join(' ')))) || []);
+    return found && { items: [found], by: 'stem', aspect: 'plain' };
+  }
+
   /** An id with a word or two before or after it, such as `F1_response`, or with its question after it. */
   function tagged(header: string): Reference | undefined {
     const [, start, text] = /^(\S+?)[:.)]? (?:- )?(.*)$/.exec(header) ?? [];
@@ -93,12 +103,14 @@ export function refereeOf(items: readonly Item[]): Referee {
 
   function refer(cell: string): Reference | undefined {
     const header = tidy(unguarded(cell));
-    const numbered = numberIn(header);
+    // G01Q03 is the third question, which stands in the first group.
+    const ungrouped = header.replace(/^G\d+(?=Q\d)/, '');
+    const numbered = numberIn(ungrouped);
     const exact = byId.get(unguarded(cell).normalize('NFC')) ?? only(byWords.get(wordsOf(header).join(' ')));
     // Some platforms list the options under the stem, after a colon.
     const named: Reference | undefined = exact
       ? { items: exact, by: 'id', aspect: 'plain' }
-      : (stemmed(header) ?? stemmed(tidy(cell.split(/\n(?=\s*: )/)[0])) ?? tagged(header));
+      : (stemmed(ungrouped) ?? stemmed(tidy(cell.split(/\n(?=\s*: )/)[0])) ?? mangled(header) ?? tagged(header));
     return named ? { ...numbered, ...named } : numbered && { ...numbered, items: [] };
   }
 

@@ -1,13 +1,31 @@
 // The columns that say who a row is, which version they sat, and which attempt it was.
-import { filled, givenColumns, mostly, type Job } from '../job.js';
+import { filled, givenColumns, mostly, nameOf, type Job } from '../job.js';
 import { momentOf } from '../dates.js';
 import type { Columns, Roles } from './layout.js';
-import { fold, wordsOf } from '../spelling.js';
+import { undecided } from '../refusal.js';
+import { fold, shown, wordsOf } from '../spelling.js';
 import { isBlank } from '../table.js';
 import * as words from '../vocabulary.js';
 
+/** A column that holds the names of the test's forms may give each student's, or be a class that is also A or B. */
+function refuseFormNames(job: Job, { headers, sample, line }: Columns, spare: readonly number[]): void {
+  const forms = new Set(job.test.forms.map(({ name }) => fold(name)));
+  const column = spare.find((candidate) => {
+    const values = new Set(filled(job, sample(candidate)).map(fold));
+    return values.size > 1 && [...values].every((value) => forms.has(value));
+  });
+  // Without a header, such a column is taken for the version.
+  if (column === undefined || line === undefined) return;
+  const name = nameOf(headers, column);
+  throw undecided({ line, column: column + 1, message: `${shown(name)} holds the names of the test's forms.` }, [
+    { description: "It gives each student's form", clauses: { forms: name } },
+    { description: 'It is not about versions', clauses: { ignore: [name] } },
+  ]);
+}
+
 /** `taken` holds the answers and the columns that the link names. */
-export function rolesOf(job: Job, { headers, references, sample, taken }: Columns): Roles {
+export function rolesOf(job: Job, columns: Columns): Roles {
+  const { headers, references, sample, taken } = columns;
   const given = givenColumns(job, headers);
   const free = [...headers.keys()].filter((column) => !taken.has(column));
   const keys = new Map(free.map((column) => [column, words.squashed(headers[column].replace(/\s*\(.*\)$/, ''))]));
@@ -31,9 +49,10 @@ export function rolesOf(job: Job, { headers, references, sample, taken }: Column
   const flags = titled(words.FINISHED_HEADER).filter((column) =>
     filled(job, sample(column)).every((value) => /^(?:[01]|true|false|yes|no|y|n)$/.test(fold(value))),
   );
-  const [order] = words.ORDER_HEADERS.flatMap(titled).filter(
+  const ordering = words.ORDER_HEADERS.flatMap(titled).filter(
     (column) => !flags.includes(column) && mostly(filled(job, sample(column).slice(0, 20)), orders(column)),
   );
+  const [order] = ordering;
   // A header that repeats is about each question, not about the attempt.
   const states = [
     ...titled(words.STATE_HEADER)
@@ -41,12 +60,22 @@ export function rolesOf(job: Job, { headers, references, sample, taken }: Column
       .map((column) => ({ column, unfinished: words.UNFINISHED })),
     ...flags.map((column) => ({ column, unfinished: words.NO })),
   ];
+  // With nothing else to say so, an attempt that has a number or a start, but no end, was not finished.
+  const end = ordering.find((column) => words.ORDER_HEADERS[1].test(keys.get(column)!));
+  const begun = ordering.find((column) => !words.ORDER_HEADERS[1].test(keys.get(column)!));
+  if (!states.length && end !== undefined && begun !== undefined && !sample(begun).some(isBlank))
+    states.push({ column: end, unfinished: words.NO_DATE });
+  const holds =
+    (pattern: RegExp) =>
+    (column: number): boolean =>
+      mostly(filled(job, sample(column)), (value) => pattern.test(value.trim()));
   const version =
     given.forms ??
     titled(words.VERSION_HEADER)[0] ??
-    titled(words.DOUBTFUL_VERSION_HEADER).find((column) =>
-      mostly(filled(job, sample(column)), (value) => /^[A-H]$/i.test(value.trim())),
-    );
+    free
+      .filter((column) => !references[column] && wordsOf(headers[column]).some((word) => words.VERSION_WORD.test(word)))
+      .find(holds(/^[A-H1-9]$/i)) ??
+    titled(words.DOUBTFUL_VERSION_HEADER).find(holds(/^[A-H]$/i));
 
   const ids =
     given.id === undefined
@@ -69,6 +98,12 @@ export function rolesOf(job: Job, { headers, references, sample, taken }: Column
     !references[leftmost]?.by &&
     !wordsOf(headers[leftmost]).some((word) => word === 'total' || words.aspectOf([word]) === 'score') &&
     identifies(leftmost);
+  if (version === undefined && job.link.form === undefined)
+    refuseFormNames(
+      job,
+      columns,
+      free.filter((column) => !references[column] && column !== order && !ids.flat().includes(column)),
+    );
   return {
     ids: guessed ? [[leftmost]] : ids,
     guessed,

@@ -65,7 +65,9 @@ export function countedEntries(job: Job, layout: Layout, roster: Roster): Int32A
     dropped[entry] = 1;
     noteSkipped(notes, "the file's own key", roster.lineOf(entry));
   }
-  for (let entry = roster.size - 1; roster.hollow.has(entry); entry--) {
+  // Spreadsheets pad a file with many rows of separators, and editors with an empty line. One such row is a student.
+  const padded = roster.hollow.has(roster.size - 2) || headers.length === 1;
+  for (let entry = roster.size - 1; padded && roster.hollow.has(entry); entry--) {
     dropped[entry] = 1;
     noteSkipped(notes, 'empty', roster.lineOf(entry));
   }

@@ -7,7 +7,7 @@ import { fold, unguarded } from '../spelling.js';
 import { detached, isBlank } from '../table.js';
 import { DOUBTFUL_ROW, KEY_ROW, NO_ID, NOTE_ROW, SUMMARY_ROW, UNUSUAL } from '../vocabulary.js';
 
-/** A `hollow` row is bare separators in a file without ids: a student who answered nothing, unless it ends the file. */
+/** A `hollow` row is bare separators in a file without ids: a student who answered nothing, unless it pads the file's end. */
 export type RowKind = 'student' | 'key' | 'hollow';
 
 const isDigit = (code: number): boolean => code >= 48 && code <= 57;
@@ -87,7 +87,7 @@ export class Screen {
     )
       return 'student';
     const reason = this.reasonToSkip(row);
-    const separators = row.length > 1 && row.length === headers.length && table.sheet === undefined;
+    const separators = row.length === headers.length && table.sheet === undefined;
     if (reason === 'empty' && separators && !roles.ids.length) return 'hollow';
     if (reason) {
       noteSkipped(notes, reason, line);
@@ -139,12 +139,13 @@ export class Screen {
     if (headerLine && [...this.labels, ...this.answers].every(echoes) && !row.every(this.job.isAnswer))
       return 'the header again';
     if (row.some((cell) => cell.includes('---')) && row.every((cell) => /^[-:+\s]*$/.test(cell))) return 'a rule';
-    if (this.isLabelled(row, SUMMARY_ROW)) return 'a summary';
     const values = filled(
       this.job,
       this.answers.map((column) => row[column]),
     );
     const odd = !values.every(this.job.isAnswer);
+    // Sum is also a surname, and no sum is a letter.
+    if (this.isLabelled(row, SUMMARY_ROW) && (odd || !values.some((value) => /\p{L}/u.test(value)))) return 'a summary';
     const averages =
       mostly(values, (value) => /^\d*[.,]\d*[1-9]\d*$|%$/.test(value.trim()) && !this.job.isAnswer(value)) &&
       !/\d/.test(this.idOf(row));

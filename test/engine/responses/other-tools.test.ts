@@ -1,0 +1,109 @@
+import { describe, expect, it } from 'vitest';
+import { csv, NUMBERED, quiz, read, refusal, STEMS, TEXTS } from './support.js';
+
+const IDS = ['Q1', 'Q2', 'Q3', 'Q4'];
+const Q = IDS.join();
+const DIGITS = quiz({ ids: IDS, labels: '1 2 3 4', texts: false });
+const LETTERS = ['A', 'B', 'C', 'D'];
+
+describe('a column for each option', () => {
+  const chosen = { s1: ['A', 'B', 'A', 'D'], s2: ['D', '', 'BC', 'A'] };
+  const body = (cell: (ticked: boolean, j: number, h: number) => unknown) =>
+    Object.entries(chosen).map(([id, answers]) => [
+      id,
+      ...answers.flatMap((answer, j) => LETTERS.map((letter, h) => cell(answer.includes(letter), j, h))),
+    ]);
+  const named = ['id', ...IDS.flatMap((id) => LETTERS.map((letter) => `${id}_${letter}`))];
+  const spanning = [
+    ['Respondent ID', ...STEMS.flatMap((stem) => [stem, '', '', ''])],
+    ['', ...TEXTS.flat()],
+  ];
+
+  it.each([
+    ['dummies', NUMBERED, [named, ...body((ticked) => +ticked)]],
+    ['letters', NUMBERED, [named, ...body((ticked, _, h) => (ticked ? LETTERS[h] : ''))]],
+    ['texts under a stem', quiz(), [...spanning, ...body((ticked, j, h) => (ticked ? TEXTS[j][h] : ''))]],
+    ['numbers under a stem', quiz(), [...spanning, ...body((ticked, _, h) => (ticked ? h + 1 : ''))]],
+  ])('is gathered from %s', (_, test, rows) => expect(read(test, csv(rows))).toEqual(['s1 ABAD', 's2 D--A']));
+
+  it('is left alone beside the answer itself', () =>
+    expect(read(NUMBERED, `id,${Q},Q4_A,Q4_B\ns1,A,B,C,A,1,0`)).toEqual(['s1 ABCA']));
+});
+
+describe('statistics programs', () => {
+  it.each([
+    ['row names that are options too', `${Q}\n1,1,2,3,NA\n2,4,4,4,4`, ['1 123-', '2 4444']],
+    ['row names before ids', `id,${Q}\n1,s1,1,2,3,NA\n2,s2,4,4,4,4`, ['s1 123-', 's2 4444']],
+    ["SPSS's missing value", `id,${Q}\ns1,1.00,2.00,3.00,#NULL!`, ['s1 123-']],
+    ['a first student whose answers count up', '1,2,3,NA\n4,4,4,4', ['1 123-', '2 4444']],
+  ])('reads %s', (_, text, rows) => expect(read(DIGITS, text)).toEqual(rows));
+
+  it('reads stems that were made into names', () =>
+    expect(
+      read(quiz(), 'id,Pick_the_noun,Which.is.a.mammal.,X12..Half.of.3.2.is,Water.boils.at..in..C.\ns1,D,A,B,C'),
+    ).toEqual(['s1 ABCD']));
+
+  it('reads TRUE and FALSE as the labels T and F', () =>
+    expect(read(quiz({ ids: ['a', 'b'], labels: 'F T', texts: false }), 'id,a,b\ns1,TRUE,FALSE')).toEqual(['s1 TF']));
+
+  it('does not take V1 for the first item when there is a column to spare', () =>
+    expect(refusal(NUMBERED, 'V1,V2,V3,V4,V5\n1,1,2,3,4\n2,4,3,2,1')).toMatch(/"V5".*out of step/));
+});
+
+describe('survey and quiz tools', () => {
+  it.each([
+    [`id,${Q}\n7,A1,A2,A3,A1`],
+    ['id,G01Q01,G01Q02,G02Q03,G02Q04\n7,AO01,AO02,AO03,AO01'],
+    [
+      csv([
+        ['id', ...STEMS.map((stem, j) => `G01Q0${j + 1}. ${stem}`)],
+        [7, 'Whale [A1]', '3/4 [A2]', '100 [A3]', 'run [A1]'],
+      ]),
+    ],
+  ])('reads answer codes in %j', (text) => expect(read(quiz({ ids: IDS }), text)).toEqual(['7 ABCA']));
+
+  it('does not take a count of correct answers for the key', () => {
+    const rows = STEMS.map((stem, j) => [stem, 1, 1, TEXTS[j][j], TEXTS[j][3 - j]]);
+    expect(read(quiz(), csv([['Question', 'Correct', 'Incorrect', 'Ada', 'Bo'], ...rows]))).toEqual([
+      'Ada ABCD',
+      'Bo DCBA',
+    ]);
+  });
+
+  it('does not count an attempt that never ended', () =>
+    expect(read(NUMBERED, `id,Attempt,Submitted,${Q}\ns1,1,2026-01-05 10:00,A,B,C,D\ns1,2,,B,,,`)).toEqual([
+      's1 ABCD',
+    ]));
+});
+
+describe('students and other rows', () => {
+  it('keeps a student named Sum, and leaves out a row of points', () => {
+    expect(read(NUMBERED, `name,${Q}\nAda,A,B,C,D\nSum,B,B,B,B`)).toEqual(['Ada ABCD', 'Sum BBBB']);
+    expect(read(DIGITS, `name,${Q}\nPoints,1,1,1,1\nAda,1,2,3,4`)).toEqual(['Ada 1234']);
+  });
+
+  it('keeps a student with neither id nor answers in place, but not padding', () => {
+    expect(read(NUMBERED, `${Q}\nA,B,C,D\n,,,\n`)).toEqual(['1 ABCD', '2 ----']);
+    expect(read(NUMBERED, `${Q}\nA,B,C,D\n,,,\n,,,\n`)).toEqual(['1 ABCD']);
+    expect(read(quiz({ ids: ['Q1'] }), 'Q1\nA\n\nB\n\n')).toEqual(['1 A', '2 -', '3 B']);
+  });
+});
+
+describe('versions', () => {
+  it.each(['Answer Key', 'Key ID', 'Form Used', 'Which version?', 'Assessment Version'])(
+    'refuses undeclared ones under %s',
+    (header) => expect(refusal(NUMBERED, `id,${header},${Q}\ns1,A,A,B,C,D\ns2,B,A,B,C,D`)).toMatch(/declares no form/),
+  );
+
+  const test = `${quiz()}form A zoo half boil noun\nform B noun boil half zoo`;
+
+  it("asks about a column that holds the forms' names", () => {
+    const text = `id,pile,${Q}\ns1,A,A,B,C,D\ns2,B,D,C,B,A`;
+    expect(refusal(test, text)).toMatch(/`forms "?pile"?`.*`ignore "?pile"?`/);
+    expect(read(test, [text, 'forms pile'])).toEqual(['s1 ABCD', 's2 ABCD']);
+    expect(read(test, [text, 'group pile'])).toEqual(['s1 ABCD', 's2 DCBA']);
+  });
+
+  it('takes one character of a line as a range', () =>
+    expect(read(test, ['001AABCD\n002BDCBA', 'id 1-3 forms 4-4'])).toEqual(['001 ABCD', '002 ABCD']));
+});
