@@ -10,6 +10,7 @@ import { scratch, table } from './measure.mjs';
 // The library does not generate from named parameters, so this goes to the engine.
 const outfile = join(scratch, 'engine.mjs');
 const modules = [
+  'analysis/settings',
   'estimation/fit-em',
   'estimation/nearest',
   'language/parse-test',
@@ -22,7 +23,7 @@ const modules = [
 const contents = modules.map((path) => `export * from './${path}.js';`).join('\n');
 const resolveDir = fileURLToPath(new URL('../../server/engine', import.meta.url));
 await build({ stdin: { contents, resolveDir }, bundle: true, format: 'esm', outfile });
-const { classifyNearest, drawResponses, fitEm, identityOf, parseTest, plausibleModel, quietly, randomStream } =
+const { classifyNearest, drawResponses, fitEm, identityOf, METHODS, parseTest, plausibleModel, quietly, randomStream } =
   await import(pathToFileURL(outfile).href);
 
 const scaled = (replications) => Math.max(2, Math.round(replications * Number(process.argv[2] ?? 1)));
@@ -103,18 +104,7 @@ const TESTS = {
   'mc-cdt': inTestlets(deLaTorre, 6),
   ...Object.fromEntries(['nrdm', 'ordm', 'mordm'].map((method) => [method, onScales(reference)])),
 };
-for (const method of [
-  'mc-dina',
-  'mc-s-dina1',
-  'mc-s-dina2',
-  'mc-cdt',
-  'dina',
-  'dino',
-  'gdina',
-  'nrdm',
-  'ordm',
-  'mordm',
-])
+for (const method of METHODS.filter((name) => !name.endsWith('npc')))
   for (const estimator of ['map', 'ml']) {
     const test = parseTest(TESTS[method] ?? deLaTorre);
     const estimates = Array.from({ length: scaled(5) }, (_, replication) => {

@@ -8,7 +8,7 @@ import type { EStep } from './e-step.js';
 const SCATTER = 1.5;
 
 /** A climb of more E-steps than this has crossed flat ground. */
-const SLOW = 100;
+const SLOW = 150;
 /** Rows × (classes + items) past which one start has to do. */
 const MOST_WORK = 2_000_000;
 

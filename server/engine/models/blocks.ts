@@ -48,7 +48,7 @@ export function fillLogits(
   return logLikelihood;
 }
 
-export function fillBlock(block: Block, values: Float64Array, cells: Float64Array): void {
+function fillBlock(block: Block, values: Float64Array, cells: Float64Array): void {
   if (block.kind === 'logit') fillLogits(block, values, cells);
   else for (let i = 0; i < block.size; i++) cells[block.at + i] = values[block.from + i];
 }

@@ -129,12 +129,13 @@ describe('the formulas', () => {
 
   it('refuses an item with too many effects, and points to the dina core', () => {
     const test = parseTest(
-      `${'abcdefghijkl'
+      `${'abcdefghijklm'
         .split('')
         .map((name) => `attribute ${name}\n`)
-        .join('')}scale s 0 1 2\nitem I on s needs ${'1'.repeat(12)}`,
+        .join('')}scale s 0 1\nitem I on s needs ${'1'.repeat(13)}`,
     );
-    expect(() => buildModel(test, settingsOf('ordm'))).toThrow(/Item I .* 4,095 effects.*--core dina/);
+    expect(() => buildModel(test, settingsOf('ordm'))).toThrow(/Item I .* 8,191 effects.*--core dina/);
+    expect(() => buildModel(test, settingsOf('gdina'))).toThrow(/Item I .* 8,192 latent groups.*Use dina/);
     expect(buildModel(test, settingsOf('ordm', { core: 'dina' })).items[0].groups).toHaveLength(2);
   });
 });

@@ -1,4 +1,6 @@
 // A slow, direct likelihood that shares nothing with the E-step, and tests to run it on.
+import { isParametric } from '../../../../server/engine/analysis/methods.js';
+import { METHODS } from '../../../../server/engine/analysis/settings.js';
 import { fitEm } from '../../../../server/engine/estimation/fit-em.js';
 import { parseTest } from '../../../../server/engine/language/parse-test.js';
 import { randomStream } from '../../../../server/engine/numeric/random.js';
@@ -7,18 +9,7 @@ import { ABSENT, BLANK, evidenceOf, NOT_KEY } from '../../../../server/engine/re
 import { drawResponses } from '../../../../server/engine/simulation/draw.js';
 import { plausibleModel } from '../../../../server/engine/simulation/generating.js';
 
-export const MODELS = [
-  'mc-dina',
-  'mc-s-dina1',
-  'mc-s-dina2',
-  'mc-cdt',
-  'dina',
-  'dino',
-  'gdina',
-  'nrdm',
-  'ordm',
-  'mordm',
-];
+export const MODELS = METHODS.filter(isParametric);
 
 const items = (n) => `
 item P${n} in story\n*A a\nB -\nC -
