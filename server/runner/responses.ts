@@ -7,7 +7,7 @@ import type { Responses } from '../engine/responses/coded.js';
 import { noteRefusal, type Inspection } from '../engine/responses/inspection.js';
 import { pool, PoolMismatch, type Part } from '../engine/responses/pool.js';
 import { readFile } from '../engine/responses/read.js';
-import { fileError, isInside } from './files.js';
+import { refuseOutside } from './files.js';
 import { withTables } from './tables.js';
 
 export interface LoadOptions {
@@ -40,27 +40,13 @@ function targetsOf(test: Test, testPath: string, paths: readonly string[] = []):
   });
 }
 
-function refuseOutside(path: string, within: readonly string[]): void {
-  try {
-    // Merely resolving a network path would contact its host.
-    const remote = /^[/\\]{2}/.test(path) && !within.some((folder) => resolve(path).startsWith(resolve(folder)));
-    if (!remote && within.some((folder) => isInside(folder, path))) return;
-  } catch (error) {
-    throw fileError(error, path);
-  }
-  throw new InputError({
-    path,
-    message: 'This file is outside the workspace, so it is not read until the workspace is trusted.',
-  });
-}
-
 async function load(
   test: Test,
   { link, path }: Target,
   options: LoadOptions,
   headers?: (names: string[]) => void,
 ): Promise<Part> {
-  if (options.within) refuseOutside(path, options.within);
+  refuseOutside(path, options.within);
   const progress = (fraction?: number): void => options.progress?.({ message: 'Reading responses', fraction });
   progress();
   const { value: part, hash } = await withTables(path, { encoding: link.encoding, progress }, (tables) =>
