@@ -10,6 +10,7 @@ import { codingOf } from '../qmatrix/levels.js';
 import { membersOf, toBits, type Mask } from '../qmatrix/mask.js';
 import { closure, permittedProfiles } from '../qmatrix/profiles.js';
 import { analysedItems, namesIn, type Item, type Test } from '../qmatrix/test.js';
+import { isText, listOf, objectOf, oneOf, optional, texts, type Check } from '../shape.js';
 import { listed } from '../wording.js';
 
 const FORMAT = 1;
@@ -89,28 +90,6 @@ export function calibrationOf(
     shares: profiles === 'free' ? Array.from(weights, stored) : undefined,
   };
 }
-
-type Check = (value: unknown) => boolean;
-const isText: Check = (value) => typeof value === 'string';
-const optional =
-  (check: Check): Check =>
-  (value) =>
-    value === undefined || check(value);
-const oneOf =
-  (choices: readonly unknown[]): Check =>
-  (value) =>
-    choices.includes(value);
-const listOf =
-  (check: Check): Check =>
-  (value) =>
-    Array.isArray(value) && value.every(check);
-const objectOf =
-  (fields: Record<string, Check>): Check =>
-  (value) =>
-    typeof value === 'object' &&
-    value !== null &&
-    Object.entries(fields).every(([field, check]) => check(Reflect.get(value, field)));
-const texts = listOf(isText);
 
 const FIELDS: Record<keyof Calibration, Check> = {
   format: oneOf([FORMAT]),
