@@ -1,12 +1,13 @@
 // Parametric fits in a fresh process, beside the R package CDM on the same data. R is found by QMC_RSCRIPT or on PATH.
-// Usage: node test/bench/em.bench.mjs [cdm|models|size]...
+// Usage: node test/bench/em.bench.mjs [cdm|models|hard|size]... The word `peers` only makes CDM's measurements.
 import { spawnSync } from 'node:child_process';
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { deLaTorre, nestedTest, seeded } from './designs.mjs';
 import { inTestlets, onScales } from './em/reshape.mjs';
 import { duration, library, median, node, qmc, scratch, table } from './measure.mjs';
+import { once } from './once.mjs';
 
 const { parseTest } = await library();
 const parts = process.argv.slice(2);
@@ -15,7 +16,6 @@ const figure = (value, digits = 0) =>
   value.toLocaleString('en-US', { minimumFractionDigits: digits, maximumFractionDigits: digits });
 const beside = (file) => fileURLToPath(new URL(file, import.meta.url));
 const rscript = process.env.QMC_RSCRIPT ?? 'Rscript';
-const hasPeer = spawnSync(rscript, ['-e', 'library(CDM)']).status === 0;
 
 const SIZES = [
   [1_000, 5, 30],
@@ -42,25 +42,34 @@ function ours({ test, responses }, method, estimator, runs = 3) {
   return { ...results[0], ...all[0], seconds: median(results.map((result) => result.seconds)), whole: all[0].seconds };
 }
 
-function peer({ responses, parsed }, method) {
-  if (!hasPeer) return undefined;
-  const options = join(scratch, 'options.csv');
-  const bits = (vector) => parsed.attributes.map((_, k) => (vector >> k) & 1);
-  const rows = parsed.items.flatMap((item, j) =>
-    item.options.map(({ label, key, vector }, h) => [j + 1, h + 1, label, +key, ...bits(vector)].join()),
-  );
-  writeFileSync(
-    options,
-    [['item', 'categ', 'label', 'key', ...parsed.attributes.map(({ name }) => name)].join(), ...rows, ''].join('\n'),
-  );
-  const run = spawnSync(rscript, [beside('em/cdm.R'), method, responses, options], { encoding: 'utf8' });
-  if (run.status !== 0) throw new Error(run.stderr);
-  const [seconds, deviance] = run.stdout.trim().split(/\s+/).slice(-2).map(Number);
-  return { seconds, deviance };
+/** CDM's fitting call. It runs on one thread, so on a busy machine its CPU time stands for its wall time. */
+function peer({ test, responses, parsed }, method) {
+  const script = beside('em/cdm.R');
+  return once(script, [method, readFileSync(test, 'utf8'), readFileSync(responses, 'utf8')], () => {
+    if (spawnSync(rscript, ['-e', 'library(CDM)']).status !== 0) return 'no CDM: set QMC_RSCRIPT';
+    const options = join(scratch, 'options.csv');
+    const bits = (vector) => parsed.attributes.map((_, k) => (vector >> k) & 1);
+    const rows = parsed.items.flatMap((item, j) =>
+      item.options.map(({ label, key, vector }, h) => [j + 1, h + 1, label, +key, ...bits(vector)].join()),
+    );
+    const head = ['item', 'categ', 'label', 'key', ...parsed.attributes.map(({ name }) => name)].join();
+    writeFileSync(options, [head, ...rows, ''].join('\n'));
+    const run = spawnSync(rscript, [script, method, responses, options], { encoding: 'utf8' });
+    if (run.status !== 0) throw new Error(run.stderr);
+    const [wall, cpu, deviance] = run.stdout.trim().split(/\s+/).slice(-3).map(Number);
+    return { wall, cpu, deviance };
+  });
 }
 
+const RACES = ['mc-dina', 'dina', 'gdina'].flatMap((method) =>
+  (method === 'mc-dina' ? SIZES : SIZES.slice(0, 3)).map((size) => [method, ...size]),
+);
+
+if (parts.includes('peers'))
+  for (const [method, examinees, attributes, items] of RACES.toSorted((a, b) => a[1] * a[2] ** 4 - b[1] * b[2] ** 4))
+    console.log(method, examinees, attributes, peer(simulated(design(attributes, items), examinees, method), method));
+
 if (wanted('cdm')) {
-  if (!hasPeer) console.log('R with the package CDM was not found, so only our side is shown. Set QMC_RSCRIPT.');
   const row = table(
     'Method',
     'N',
@@ -69,28 +78,30 @@ if (wanted('cdm')) {
     'map',
     'ml',
     'CDM',
-    'Times faster (ml)',
-    'Deviance (ml)',
-    "Less CDM's",
+    'Times faster (map, ml)',
+    "Deviance (ml) less CDM's",
   );
-  for (const method of ['mc-dina', 'dina', 'gdina'])
-    for (const [examinees, attributes, items] of method === 'mc-dina' ? SIZES : SIZES.slice(0, 3)) {
-      const data = simulated(design(attributes, items), examinees, method);
-      const [map, ml] = ['map', 'ml'].map((estimator) => ours(data, method, estimator));
-      const cdm = peer(data, method);
-      row(
-        method,
-        figure(examinees),
-        attributes,
-        items,
-        duration(map.seconds),
-        duration(ml.seconds),
-        cdm ? duration(cdm.seconds) : '–',
-        cdm ? figure(cdm.seconds / ml.seconds, 1) : '–',
-        figure(ml.deviance, 2),
-        cdm ? figure(ml.deviance - cdm.deviance, 2) : '–',
-      );
-    }
+  for (const [method, examinees, attributes, items] of RACES) {
+    const data = simulated(design(attributes, items), examinees, method);
+    const [map, ml] = ['map', 'ml'].map((estimator) => ours(data, method, estimator, examinees > 1000 ? 1 : 5));
+    const cdm = peer(data, method);
+    const seconds = Math.min(cdm.wall, cdm.cpu);
+    row(
+      method,
+      figure(examinees),
+      attributes,
+      items,
+      duration(map.seconds),
+      duration(ml.seconds),
+      ...(typeof cdm === 'string'
+        ? [cdm, '–', '–']
+        : [
+            duration(seconds),
+            [map, ml].map((fit) => figure(seconds / fit.seconds, 1)).join(', '),
+            figure(ml.deviance - cdm.deviance, 2),
+          ]),
+    );
+  }
 }
 
 if (wanted('models')) {

@@ -1,4 +1,4 @@
-# Usage: Rscript cdm.R METHOD RESPONSES OPTIONS. Prints the seconds of CDM's fitting call alone, and its deviance.
+# Usage: Rscript cdm.R METHOD RESPONSES OPTIONS. Prints the wall and CPU seconds of CDM's fitting call alone, and its deviance.
 suppressMessages(library(CDM))
 arguments <- commandArgs(trailingOnly = TRUE)
 answers <- read.csv(arguments[2], colClasses = "character")[, -1]
@@ -16,4 +16,4 @@ seconds <- system.time(
     "gdina" = gdina(right, needs, reduced.skillspace = FALSE, progress = FALSE, calc.se = FALSE)
   )
 )
-cat("", seconds[["elapsed"]], sprintf("%.4f", -2 * as.numeric(logLik(fit))), "\n")
+cat("", seconds[["elapsed"]], seconds[["user.self"]] + seconds[["sys.self"]], sprintf("%.4f", -2 * as.numeric(logLik(fit))), "\n")
