@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { csv, NUMBERED, quiz, read, refusal, STEMS, TEXTS } from './support.js';
+import { code, csv, NUMBERED, quiz, read, refusal, STEMS, TEXTS } from './support.js';
 
 const IDS = ['Q1', 'Q2', 'Q3', 'Q4'];
 const Q = IDS.join();
@@ -69,6 +69,11 @@ describe('survey and quiz tools', () => {
       'Bo DCBA',
     ]);
   });
+
+  it('does not take an empty row for an attempt that never ended', () =>
+    expect(
+      code(NUMBERED, `id,Attempt,Submitted,${Q}\ns1,1,2026-01-05 10:00,A,B,C,D\n,,,,,,\n\n`).account.notices,
+    ).toEqual([]));
 
   it('does not count an attempt that never ended', () =>
     expect(read(NUMBERED, `id,Attempt,Submitted,${Q}\ns1,1,2026-01-05 10:00,A,B,C,D\ns1,2,,B,,,`)).toEqual([

@@ -79,7 +79,8 @@ export class Screen {
   kindOf(row: string[], line: number): RowKind | undefined {
     const { headers, start, roles, notes, table } = this.layout;
     if (line <= start) return this.kindAbove(row, line);
-    if (this.skipsUnfinished(row, line)) return undefined;
+    // An empty row or a note has no end date either, but is no attempt.
+    if (row.length > 1 && !row.every(isBlank) && this.skipsUnfinished(row, line)) return undefined;
     if (
       row.length === headers.length &&
       this.hasUsualLabels(row) &&
