@@ -1,3 +1,4 @@
+import { InputError } from '../errors.js';
 import { LIMITS } from '../limits.js';
 import { testOf } from '../qmatrix/test.js';
 import { figure } from '../wording.js';
@@ -19,24 +20,12 @@ function utf8Length(text: string): number {
   return bytes;
 }
 
-// Far more than the other limits leave room for: such a file is data of another kind.
-const MOST_LINES = 500_000;
-
-function hasTooManyLines(text: string): boolean {
-  const filled = /[\r\n][ \t]*[^\s#]/g;
-  let count = 1;
-  if (text.length > 2 * MOST_LINES) while (count <= MOST_LINES && filled.test(text)) count++;
-  return count > MOST_LINES;
-}
-
 /** Why a text is not read at all. */
 function refusal(text: string): Fault | undefined {
   const { testBytes } = LIMITS;
   const at = { start: 0, end: 0 };
   if (text.length > testBytes || (3 * text.length > testBytes && utf8Length(text) > testBytes))
     return { code: 'too-large', ...at, message: `A test holds at most ${figure(testBytes / 1e6)} MB. Split this one.` };
-  if (hasTooManyLines(text))
-    return { code: 'too-large', ...at, message: `A test has at most ${figure(MOST_LINES)} lines besides comments.` };
   if (text.includes('\0')) return { code: 'syntax', ...at, message: 'This is not plain text. Save the test as UTF-8.' };
   return undefined;
 }
@@ -114,7 +103,13 @@ function bindDeclarations(analysis: Analysis): void {
 export function analyse(text: string, earlier?: Analysis): Analysis {
   const refused = refusal(text);
   if (refused) return unread(text, refused);
-  const analysis = analysisOf(earlier ? reparse(earlier, text) : parse(text), []);
+  let analysis: Analysis;
+  try {
+    analysis = analysisOf(earlier ? reparse(earlier, text) : parse(text), []);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return unread(text, { code: 'too-large', start: 0, end: 0, message: error.message });
+  }
   // What a later version's lines mean is unknown, so none of them is judged.
   const later = analysis.statements.find(({ kind, name }) => kind === 'qmc' && Number(name?.value) > 1)?.slip;
   if (later) return unread(text, { code: 'syntax', ...later });

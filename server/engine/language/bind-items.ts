@@ -3,28 +3,57 @@ import { fromBits, type Mask } from '../qmatrix/mask.js';
 import { closure, dependants } from '../qmatrix/profiles.js';
 import type { ChoiceItem, Item, Option, Scale } from '../qmatrix/test.js';
 import { counted, figure, listed } from '../wording.js';
+import { isKeyword } from './cursor.js';
 import { declare, report, reportDuplicate, resolves } from './scope.js';
 import { keyVector, spanOf, type Analysis, type ItemSource } from './source.js';
-import { cited } from './spelling.js';
+import { cited, nearest, quote } from './spelling.js';
 import { looksCoded, type Statement } from './syntax.js';
 import type { Token } from './tokens.js';
+
+const NO_ITEM = 'It is no statement, and no item stands just above it.';
+
+/** Whether a line that was read as an option may be meant to begin an item, as `Question 2` or `itme 10` is. */
+function mayBeginItem({ line: { tokens }, slip }: Statement): boolean {
+  const [first] = tokens;
+  if (slip && first.kind === 'word' && first.value.length > 3 && !isKeyword(first, 'stem')) return true;
+  return !!nearest(first.value, ['item']) || isKeyword(tokens[1], 'item');
+}
+
+/** Makes it an item without an ID, whose options belong to nothing. */
+function breakItem(statement: Statement): void {
+  const slip = { ...spanOf(statement), message: 'This line seems to begin an item. Write: item ID ["TEXT"]' };
+  const unread = { name: undefined, star: undefined, vector: undefined, names: undefined };
+  Object.assign(statement, { kind: 'item', slip, ...unread });
+  for (const token of statement.line.tokens) token.role = undefined;
+}
 
 /** Turns the `item` and option lines into items, once every other name is declared. */
 export function bindItems(analysis: Analysis): void {
   const binder = new ItemBinder(analysis);
   let open: { head: Statement; options: Statement[] } | undefined;
+  let unattached = NO_ITEM;
   const close = (): void => {
     if (open) binder.bind(open.head, open.options);
     open = undefined;
   };
-  for (const statement of analysis.statements) {
+  analysis.statements.forEach((statement, at) => {
+    const next: Statement | undefined = analysis.statements[at + 1];
+    const labelsBeginAnew =
+      !open || open.head.scored || (!!next?.name && next.name.value === open.options[0]?.name?.value);
+    if (statement.kind === 'option' && next?.kind === 'option' && labelsBeginAnew && mayBeginItem(statement))
+      breakItem(statement);
     if (statement.kind === 'option' && open) open.options.push(statement);
-    else if (statement.kind === 'option') binder.stray(statement, 'It is no statement, and no item stands above it.');
+    else if (statement.kind === 'option') binder.stray(statement, unattached);
     // A half-typed line among the options does not cut off those below it.
-    else if (statement.kind === 'item' || !statement.slip) close();
-    else if (open) open.options.push(statement);
+    else if (statement.kind === 'item' || !statement.slip) {
+      unattached =
+        open && statement.kind !== 'form'
+          ? `The “${statement.kind}” line above it ends the options of the item: move that line elsewhere.`
+          : NO_ITEM;
+      close();
+    } else if (open) open.options.push(statement);
     if (statement.kind === 'item') open = { head: statement, options: [] };
-  }
+  });
   close();
 }
 
@@ -100,8 +129,14 @@ class ItemBinder {
     for (const statement of lines) {
       const { name, text, why } = statement;
       if (statement.kind !== 'option') {
-        // It may be an option whose label is a keyword.
-        source.broken ||= looksCoded(statement.line, analysis.declared);
+        const [first] = statement.line.tokens;
+        const mayBeOption = looksCoded(statement.line, analysis.declared);
+        if (mayBeOption && statement.slip && statement.kind !== 'attribute')
+          statement.slip = {
+            ...statement.slip,
+            message: `${statement.slip.message} (If this is an option, put its label in quotes: ${quote(first.value)}.)`,
+          };
+        source.broken ||= mayBeOption || !isKeyword(first, statement.kind);
         continue;
       }
       const { start, end } = spanOf(statement);

@@ -1,4 +1,4 @@
-import { cited, didYouMean, isName, nearest, normalised, quote } from './spelling.js';
+import { cited, didYouMean, isName, nearest, normalised, quote, signIn } from './spelling.js';
 import type { Line, Role, Span, Token } from './tokens.js';
 
 /** Why a line could not be read. `instead` is what probably belongs in the span. */
@@ -78,7 +78,11 @@ export class Cursor {
     if (!value.trim()) this.fail(token, 'A name cannot be empty.');
     else if (kind === 'word' && /^['‘]/.test(value)) this.fail(token, 'Text goes between double quotes: "like this".');
     else if (kind === 'word' && !isName(value))
-      this.fail(token, `${cited(value)} holds a sign that a name cannot, unless it is in quotes.`, quote(value));
+      this.fail(
+        token,
+        `${cited(value)} holds ${signIn(value)}. Remove it, or put the name or text in double quotes.`,
+        quote(value),
+      );
     token.value = normalised(value);
     return token;
   }

@@ -44,7 +44,8 @@ export function reparse(old: Parsed, text: string): Parsed {
   const [head, tail] = shared(old.text, text);
   const by = text.length - old.text.length;
   const lineAt = (offset: number): number => indexAt(old.lines, offset, ({ start }) => start);
-  const first = lineAt(Math.min(head - 1, old.statements.find(looksAhead)?.line.start ?? head));
+  // A line that has become empty joins the empty ones above it.
+  const first = lineAt(Math.min(head - 1, old.statements.find(looksAhead)?.line.start ?? head)) - 1;
   let resumed = old.lines.length;
   const fresh = linesOf(text, old.lines[first]?.start, (start) => {
     const index = start > text.length - tail ? lineAt(start - by) : -1;

@@ -1,5 +1,6 @@
 import type { Analysis, Declaration, Fault } from './source.js';
-import { cited, didYouMean, nearest, spellName } from './spelling.js';
+import { cited, didYouMean, holdsLetter, nearest, spellName } from './spelling.js';
+import { isKeyword } from './cursor.js';
 import type { Statement } from './syntax.js';
 import type { NameKind, Span, Token } from './tokens.js';
 
@@ -22,7 +23,7 @@ export function report(
 const suggestions = new WeakMap<Analysis, Map<string, string | undefined>>();
 
 function suggestion(analysis: Analysis, { role, value }: Token, candidates: Iterable<string>): string | undefined {
-  if (role === 'label') return nearest(value, candidates);
+  if (role === 'label') return nearest(value, candidates, value.length < 4 ? 0 : 3);
   const known = suggestions.get(analysis) ?? new Map<string, string | undefined>();
   suggestions.set(analysis, known);
   const key = `${role} ${value}`;
@@ -69,18 +70,31 @@ export function declare<Entry extends Declaration>(
   return !first;
 }
 
+/** What to do about a word that stands among attributes and is plainly something else. */
+function adviceOnMisplaced({ names }: Analysis, { kind, text }: Statement, token: Token): string | undefined {
+  if (kind === 'attribute')
+    return token.kind === 'quoted' && !text ? ' If it is the description, put it before “requires”.' : undefined;
+  if (isKeyword(token, 'lacks')) return ' Write either what its choosers have, or only “lacks” and what they lack.';
+  if (kind === 'item' && (isKeyword(token, 'shows') || names.misconception.has(token.value)))
+    return ' Only an option can show a misconception.';
+  if (names.misconception.has(token.value))
+    return ` It is a misconception: write “shows ${spellName(token.value)}” after the attributes, or after - if there are none.`;
+  if (holdsLetter(token.value)) return undefined;
+  return token.kind === 'word'
+    ? ' If it is the text, put it in quotes. Bits and names cannot be mixed.'
+    : ' The text comes after the attributes.';
+}
+
 /** Whether the name is declared. If not, that is reported. */
 export function resolves(analysis: Analysis, statement: Statement, token: Token): boolean {
   const kind = token.role as Exclude<NameKind, 'label'>;
   const names = analysis.names[kind];
   if (names.has(token.value)) return true;
-  const isMisconception = kind === 'attribute' && analysis.names.misconception.has(token.value);
+  const misplaced = kind === 'attribute' ? adviceOnMisplaced(analysis, statement, token) : undefined;
   const orText =
     statement.kind === 'option' && !statement.text ? ", or put it in quotes if it is the option's text" : '';
-  const advice = isMisconception
-    ? ` It is a misconception: write “shows ${spellName(token.value)}” after the attributes, or after - if there are none.`
-    : ` Declare it with “${kind} ${spellName(token.value.slice(0, 60))}”${orText}.`;
-  const candidates = isMisconception ? [] : names.keys();
+  const advice = misplaced ?? ` Declare it with “${kind} ${spellName(token.value.slice(0, 60))}”${orText}.`;
+  const candidates = misplaced ? [] : names.keys();
   reportUnknown(analysis, statement, token, candidates, `There is no ${kind} ${cited(token.value)}.`, advice);
   return false;
 }

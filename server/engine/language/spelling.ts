@@ -6,6 +6,14 @@ const NOT_IN_NAMES = /(?![\u200C-\u200D])[^\p{ID_Continue}.-]/u;
 const LIST_WORDS = ['lacks', 'shows', 'why', 'requires'];
 
 export const isName = (word: string): boolean => word !== '' && !NOT_IN_NAMES.test(word);
+
+/** The first character that a name cannot hold, as a message can show it. */
+export function signIn(word: string): string {
+  const [sign = ''] = NOT_IN_NAMES.exec(word) ?? [];
+  const code = sign.codePointAt(0)?.toString(16).toUpperCase().padStart(4, '0');
+  return /\p{C}/u.test(sign) ? `an invisible character (U+${code})` : `the sign “${sign}”`;
+}
+
 export const holdsLetter = (name: string): boolean => /\p{L}/u.test(name);
 export const normalised = (name: string): string => (/[^ -~]/.test(name) ? name.normalize('NFC') : name);
 

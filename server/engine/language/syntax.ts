@@ -60,8 +60,8 @@ function isQuotedName(cursor: Cursor, from: number, token: Token, names: Set<str
       (next.kind !== 'word' || names.has(next.value)) &&
       !isAnyOf(next, OPTION_WORDS)
     );
+  if (cursor.at === from || (next && !isKeyword(next, 'why'))) return true;
   const before = cursor.since(from);
-  if (!before.length || (next && !isKeyword(next, 'why'))) return true;
   if (before.some(({ value }) => value === name)) return false;
   return needsQuotes(name) || before.some(({ kind, value }) => kind === 'quoted' && !needsQuotes(value));
 }
@@ -117,7 +117,13 @@ function names(cursor: Cursor, role: Role): Token[] {
 }
 
 function option(cursor: Cursor, statement: Statement, declared: Declared): void {
-  if (cursor.peek()?.kind === '*') statement.star = cursor.advance(undefined);
+  const [first, second, third] = cursor.line.tokens;
+  const isText = (token: Token | undefined): boolean =>
+    token?.kind === 'block' || (token?.kind === 'quoted' && !declared.attribute.has(normalised(token.value)));
+  if (second ? isAnyOf(first, ['why', 'stem']) && isText(second) && !third : isText(first) && !first.unclosed)
+    cursor.fail(first, 'A text begins on the line of its item or option. Move it to the end of the line above.');
+  if (first.kind === 'word' && second?.kind === '*') cursor.fail(second, `The star goes first: *${first.value}`);
+  if (first.kind === '*') statement.star = cursor.advance(undefined);
   statement.name = cursor.name('label') ?? cursor.missing('a label, such as A');
   statement.vector = vector(cursor, declared, OPTION_WORDS, !statement.star);
   for (let from = -1; from < cursor.at;) {
@@ -255,7 +261,9 @@ function kindOf(line: Line, declared: Declared): Statement['kind'] {
   if (first.kind !== 'word' || first.value.length < 3) return 'option';
   const word = first.value.toLowerCase();
   if (KEYWORDS.has(word)) return word as StatementWord;
-  return looksCoded(line, declared)
+  // Such as `stem "What is…?"`, which must not part an item from its options.
+  const isTextAlone = word === 'stem' && line.tokens[1]?.kind !== 'word';
+  return looksCoded(line, declared) || isTextAlone
     ? 'option'
     : (nearest(word, STATEMENT_WORDS) ?? (word.startsWith('item') ? 'item' : 'option'));
 }
@@ -279,7 +287,8 @@ export function parseLine(line: Line, declared: Declared, listening = false): [S
   if (kind !== 'option') {
     const first = cursor.advance('keyword');
     if (!isKeyword(first, kind)) {
-      const meant = kind === 'item' && /^item(?!s$|m$)/i.test(first.value) ? `item ${first.value.slice(4)}` : kind;
+      const id = kind === 'item' && /^item(?!s$|m$)[:._-]*([\p{L}\d].*)/iu.exec(first.value)?.[1];
+      const meant = id ? `item ${id}` : kind;
       cursor.fail(first, `${cited(first.value)} is no statement.${didYouMean(meant)}`, meant);
     }
   }

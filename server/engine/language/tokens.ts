@@ -1,3 +1,6 @@
+import { InputError } from '../errors.js';
+import { figure } from '../wording.js';
+
 /** Offsets into the text, in UTF-16 units; `end` is exclusive. */
 export interface Span {
   start: number;
@@ -18,20 +21,24 @@ export interface Token extends Span {
   role: Role | undefined;
 }
 
-/** A line of the file, or several when a block spans them. It excludes its line end. */
+/** A line of the file, or several when they are empty or a block spans them. It excludes its line end. */
 export interface Line extends Span {
   tokens: Token[];
   comment: Span | undefined;
 }
 
-const GAP = /[ \t\v\f,\u00A0\u1680\u2000-\u200B\u2028\u2029\u202F\u205F\u3000\uFEFF]*/y;
-const WORD = /[^\s,\u200B"“”„#*()]+/y;
+// Besides white space: the commas of other scripts, and the invisible marks that right-to-left typing leaves.
+const SEPARATORS = ',\uFF0C\u3001\u060C\u200B\u200E\u200F\u061C';
+const GAP = new RegExp(`[ \t\v\f\u00A0\u1680\u2000-\u200A\u2028\u2029\u202F\u205F\u3000\uFEFF${SEPARATORS}]*`, 'y');
+const WORD = new RegExp(`[^\\s${SEPARATORS}"“”„#*()]+`, 'y');
+const EMPTY_LINES = /[ \t\r\n]*[\r\n]/y;
 const REST = /[^\r\n]*/y;
 const UNESCAPED = /[^"\\\r\n]*/y;
 // Word processors curl inner quotations too, and languages differ in which mark opens.
 const CURLY = /“[^“”\r\n]*(?:“[^“”\r\n]*”[^“”\r\n]*){0,50}”|[“”„][^“”\r\n]*[“”]/y;
 const ITEM_LINE = /[\r\n][^\S\r\n]*item(?!\S)/i;
-const WHOLE_ITEM_LINE = /[\r\n][^\S\r\n]*item[^\S\r\n]+\S+[^\S\r\n]*(?:$|[\r\n#"“]|(?:omit|in|on)\s)/i;
+const WHOLE_ITEM_LINE =
+  /[\r\n][^\S\r\n]*item[ \t]+(?:["“]|[^\s:]+(?:[ \t]+(?:omit|in[ \t]+\S+)){0,2}[ \t]*(?:$|[\r\n#"“]|on[ \t]+\S+[ \t]+needs\s))/i;
 export const LINE_END = /\r\n?|\n/g;
 
 function endOf(pattern: RegExp, text: string, at: number): number {
@@ -93,20 +100,40 @@ function tokenAt(text: string, start: number): Token {
 
 const NONE: Token[] = [];
 
-/** Every line, empty ones too. Whatever lies between a line's tokens is spaces or commas, so nothing is lost. */
+// More than a test within the other limits can use. They bound the memory that data of another kind would take.
+const MOST = { lines: 500_000, words: 3_500_000, 'words on a line': 200_000 };
+
+function refuse(what: keyof typeof MOST): never {
+  throw new InputError(`A test has at most ${figure(MOST[what])} ${what}, besides its texts and comments.`);
+}
+
+/** Where the run of empty lines ends that holds the line end at `at`. */
+function endOfEmpty(text: string, at: number): number {
+  const next = endOf(EMPTY_LINES, text, at);
+  return next < 0 ? at : next - (text.startsWith('\r\n', next - 2) ? 2 : 1);
+}
+
+/**
+ * Every line, empty ones too. Whatever lies between a line's tokens is spaces or commas, so nothing is lost.
+ * Throws an InputError for a text that is too large.
+ */
 export function linesOf(text: string, from = 0, stopsAt?: (start: number) => boolean): Line[] {
   const lines: Line[] = [];
   const tokens: Token[] = [];
+  let [filled, words] = [0, 0];
   for (let start = from; start <= text.length && !stopsAt?.(start);) {
     let count = 0;
     let at = endOf(GAP, text, start);
     while (at < text.length && text[at] !== '\n' && text[at] !== '\r' && text[at] !== '#') {
       const token = tokenAt(text, at);
       tokens[count++] = token;
+      if (count > MOST['words on a line']) refuse('words on a line');
       at = endOf(GAP, text, token.end);
     }
     const comment = text[at] === '#' ? { start: at, end: endOf(REST, text, at) } : undefined;
-    const end = comment?.end ?? at;
+    if (count && ++filled > MOST.lines) refuse('lines');
+    if ((words += count) > MOST.words) refuse('words');
+    const end = comment?.end ?? (count ? at : endOfEmpty(text, at));
     // A copy has no spare room, which matters with a hundred thousand lines.
     lines.push({ start, end, tokens: count ? tokens.slice(0, count) : NONE, comment });
     start = end + (text.startsWith('\r\n', end) ? 2 : 1);
@@ -128,8 +155,11 @@ export function indexAt<Entry>(entries: readonly Entry[], offset: number, startO
 /** Gives the line and column of an offset, from 1. */
 export function locator(text: string): (offset: number) => { line: number; column: number } {
   const starts = [text.startsWith('\uFEFF') ? 1 : 0];
-  for (const ends = new RegExp(LINE_END); ends.test(text);) starts.push(ends.lastIndex);
+  let ends: RegExp | undefined = new RegExp(LINE_END);
   return (offset) => {
+    while (ends && starts[starts.length - 1] <= offset)
+      if (ends.test(text)) starts.push(ends.lastIndex);
+      else ends = undefined;
     const index = Math.max(0, indexAt(starts, offset, Number));
     return { line: index + 1, column: Math.max(0, offset - starts[index]) + 1 };
   };

@@ -99,11 +99,70 @@ attribute
  *B 100
 == options without an item
   A add
-  ^^^^^ syntax no item stands above
+  ^^^^^ syntax no item stands just above
 scale s 0 1
 item S on s needs add
   B -
   ^^^ syntax scored on a scale
+== lines that seem to begin an item, whose options join no other
+item Q1
+ *A add
+  B -
+Question 2
+^^^^^^^^^^ syntax seems to begin an item
+ *A borrow
+  B -
+item Q3
+ *A add
+  B -
+itme 101
+^^^^^^^^ syntax seems to begin an item
+ *A carry
+  B -
+== texts on lines of their own
+item Q1
+stem "What is it?"
+^^^^ syntax end of the line above
+ *A add
+  why "Well done"
+  ^^^ syntax end of the line above
+  B -
+  "No"
+  ^^^^ syntax end of the line above
+== a statement that cuts off options
+item Q1
+ *A add
+  B -
+misconception flip
+  C - shows flip
+  ^^^^^^^^^^^^^^ syntax “misconception” line above it
+== words among attributes that are something else
+attribute divide requires add "Divides"
+                              ^^^^^^^^^ unknown-name before “requires”
+item Q1
+ *A add borrow
+  B add lacks borrow
+        ^^^^^ unknown-name either what its choosers have
+  C add 12
+        ^^ unknown-name If it is the text
+  D add; borrow
+    ^^^^ syntax the sign “;”
+  E add\u00AD
+    ^^^^ syntax invisible character (U+00AD)
+  F* add
+   ^ syntax star goes first
+  form -
+       ^ syntax put its label in quotes
+== a passage with a line that begins like an item
+item Q1 """
+    Look at
+    item 3 in the list. """
+ *A add
+  B -
+== the commas and direction marks of other scripts
+item Q1
+ *A add，borrow、carry
+  \u200FB\u200F add، borrow
 == bits
 item Q1
  *A 1 0
@@ -259,6 +318,21 @@ test.each([' ', '\\a', 'é', '"'])('a line of millions of %j is read', (unit) =>
   expect([analyse(line).lines.length, analyse(`title "${line}`).lines.length]).toEqual([1, 1]);
 });
 
+test('empty lines take no room, and keep their numbers', () => {
+  const text = `${'\r\n \n'.repeat(1_000_000)}?`;
+  expect(analyse(text).lines).toHaveLength(2);
+  expect(check(text).diagnostics).toMatchObject([{ code: 'syntax', line: 2_000_001, column: 1 }]);
+});
+
+test.each([
+  ['a ', 'words on a line'],
+  ['a\n', 'lines'],
+])('millions of %j are refused', (unit, what) => {
+  expect(analyse(unit.repeat(4_000_000)).faults).toMatchObject([
+    { code: 'too-large', message: expect.stringContaining(what) },
+  ]);
+});
+
 test('a very long list of confounded profiles is cut, and says so', () => {
   const { completeness } = check(repeat(17, (k) => `attribute a${k}`));
   expect(completeness).toMatchObject({ complete: false, profiles: 2 ** 17, distinct: 1, truncated: true });
@@ -266,6 +340,8 @@ test('a very long list of confounded profiles is cut, and says so', () => {
 
 test.each([
   ['atribute divide # why', 'attribute divide # why'],
+  ['item: Q1\n *A add\n  B -', 'item Q1\n *A add\n  B -'],
+  ['item Q1\nstem "Which?"\n *A add\n  next ad "x"', undefined],
   ['attribute add # again', '# again'],
   ['attribute x requires x add', 'attribute x requires add'],
   ['item Q1 “Curly"\n *A) Add borow\n  B 00', 'item Q1 “Curly”\n *A add borrow\n  B -'],

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { format } from '../../../server/engine/analysis/check.js';
 import { analyse } from '../../../server/engine/language/analyse.js';
-import { applyEdits, setVector } from '../../../server/engine/language/edits.js';
+import { applyEdits, convertNotation, moveKey, setVector } from '../../../server/engine/language/edits.js';
 import { parseTest } from '../../../server/engine/language/parse-test.js';
 import { printTest } from '../../../server/engine/language/print.js';
 
@@ -38,6 +38,17 @@ test('vectors are closed under prerequisites, and lacks takes what builds on an 
   expect(parseTest(text).items).toMatchObject([
     { line: 1, options: [{ vector: 0b1111 }, { vector: 0b1001 }, { vector: 0b0011 }] },
   ]);
+});
+
+test('a new vector is kept apart from the words that a quoted name touched', () => {
+  const analysis = analyse('attribute a\nattribute b\nitem Q\n*A"a"\nB"b"why"x"');
+  const edits = convertNotation(analysis, analysis.items[0], 'bits');
+  expect(applyEdits(analysis.text, edits)).toContain('*A 10\nB 01 why"x"');
+});
+
+test('a label that is a keyword gets quotes when it loses its star', () => {
+  const analysis = analyse('attribute a\nitem Q\n *scale a\n  B a');
+  expect(applyEdits(analysis.text, moveKey(analysis, analysis.items[0], 1))).toContain('  "scale" a\n *B a');
 });
 
 test('every error is thrown, with its place', () => {

@@ -2,7 +2,7 @@ import { contains, membersOf, toBits, type Mask } from '../../qmatrix/mask.js';
 import { closure, dependants } from '../../qmatrix/profiles.js';
 import { printVector } from '../print.js';
 import { keyVector, type Analysis, type ItemSource, type OptionSource, type VectorSource } from '../source.js';
-import { needsQuotes, normalised, spellBlock } from '../spelling.js';
+import { needsQuotes, normalised, spellBlock, spellLabel } from '../spelling.js';
 import type { Notation, Statement } from '../syntax.js';
 import { insert, replace, sourceOf, type TextEdit } from './text.js';
 
@@ -47,11 +47,14 @@ export function writeVector(analysis: Analysis, { statement, name }: VectorSourc
   }
   if (words === sourceOf(analysis, vector)) return [];
   const next = line.tokens[line.tokens.indexOf(vector.tokens[vector.tokens.length - 1]) + 1];
-  if (!text || next !== text) return [replace(vector, words)];
+  // A quoted name may touch its neighbours, which a word must not.
+  const before = line.tokens[line.tokens.indexOf(vector.tokens[0]) - 1].end === vector.start ? ' ' : '';
+  const spaced = replace(vector, before + words + (next?.start === vector.end ? ' ' : ''));
+  if (!text || next !== text) return [spaced];
   const aligned = /^ {2,}$/.test(analysis.text.slice(vector.end, text.start));
   const edit = aligned
-    ? replace({ start: vector.start, end: text.start }, `${words}  `.padEnd(text.start - vector.start))
-    : replace(vector, words);
+    ? replace({ start: vector.start, end: text.start }, `${before}${words}  `.padEnd(text.start - vector.start))
+    : spaced;
   const mistakable =
     text.kind === 'quoted' && !text.unclosed && analysis.declared.attribute.has(normalised(text.value));
   const shielded = mistakable && /\p{L}/u.test(words) && (needsQuotes(text.value) || line.tokens.at(-1) !== text);
@@ -75,7 +78,9 @@ function spellVector(
 
 function setStar({ text }: Analysis, { statement: { star }, name }: OptionSource, key: boolean): TextEdit[] {
   if (key === !!star) return [];
-  if (star) return [replace(star, ' ')];
+  // Without its star, a label such as `form` would begin a statement.
+  const label = name.kind === 'word' ? spellLabel(name.value) : name.value;
+  if (star) return [replace(star, ' '), ...(label === name.value ? [] : [replace(name, label)])];
   return [replace({ start: name.start - Number(text[name.start - 1] === ' '), end: name.start }, '*')];
 }
 

@@ -1,8 +1,8 @@
 import { insert, replace, sourceOf } from '../edits/text.js';
 import type { Analysis, Fault } from '../source.js';
 import { cited, quote } from '../spelling.js';
-import type { Statement } from '../syntax.js';
-import type { Token } from '../tokens.js';
+import { parseLine, type Statement } from '../syntax.js';
+import { linesOf, type Token } from '../tokens.js';
 import { faultsWith, type Fix, type Rule } from './rule.js';
 
 function closeQuote(analysis: Analysis, token: Token): Fix {
@@ -41,7 +41,11 @@ function fixes(analysis: Analysis, fault: Fault): Fix[] {
   const token = statement.line.tokens.find(({ start }) => start === fault.start);
   if (token?.unclosed) return [closeQuote(analysis, token)];
   if (instead === undefined) return mendLine(analysis, fault, statement);
-  const safe = token?.role === 'keyword' && token.value.length > 3;
+  const readsThen = (): boolean => {
+    const [mended] = linesOf(instead + analysis.text.slice(fault.end, statement.line.end));
+    return !parseLine(mended, analysis.declared)[0].slip;
+  };
+  const safe = token === statement.line.tokens[0] && token.role === 'keyword' && token.value.length > 3 && readsThen();
   return [{ title: `Change to ${cited(instead)}`, edits: [replace(fault, instead)], safe }];
 }
 
