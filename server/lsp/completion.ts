@@ -1,4 +1,5 @@
-import { CompletionItemKind as Kind, type CompletionItem } from 'vscode-languageserver';
+import { CompletionItemKind as Kind, InsertTextFormat, type CompletionItem } from 'vscode-languageserver';
+import snippets from '../../syntaxes/snippets.json';
 import { RULES } from '../engine/language/diagnose.js';
 import { freeName } from '../engine/language/rules/duplicate-name.js';
 import { itemAt, keyVector, lineAt, type Analysis } from '../engine/language/source.js';
@@ -18,6 +19,7 @@ interface Offer {
   text?: string;
   detail?: string;
   documentation?: string;
+  insertTextFormat?: InsertTextFormat;
 }
 
 const KINDS = {
@@ -30,6 +32,14 @@ const KINDS = {
 };
 
 const named = (label: string, kind: Kind, detail?: string): Offer => ({ label, kind, text: spellName(label), detail });
+
+const SNIPPETS: Offer[] = Object.values(snippets).map(({ prefix, description, body }) => ({
+  label: prefix,
+  kind: Kind.Snippet,
+  text: body.join('\n'),
+  detail: description,
+  insertTextFormat: InsertTextFormat.Snippet,
+}));
 
 function lineStarts(analysis: Analysis, line: Line, starred: boolean): Offer[] {
   const { statements } = analysis;
@@ -153,8 +163,10 @@ export function complete(
   const span = { start: current?.start ?? offset, end: current && !current.unclosed ? current.end : offset };
   // Copies, since parsing gives tokens their roles.
   const tokens = line.tokens.filter(({ end }) => end <= span.start).map((token) => ({ ...token }));
-  if (tokens.every(({ kind }) => kind === '*'))
-    return inQuotes ? [] : itemsOf(test, lineStarts(analysis, line, tokens.length > 0), span);
+  if (tokens.every(({ kind }) => kind === '*')) {
+    const templates = test.options.snippets && !tokens.length ? SNIPPETS : [];
+    return inQuotes ? [] : itemsOf(test, [...lineStarts(analysis, line, tokens.length > 0), ...templates], span);
+  }
 
   const [statement, cursor] = parseLine({ ...line, tokens }, analysis.declared, true);
   if (cursor.peek()) return [];

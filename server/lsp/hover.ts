@@ -128,6 +128,10 @@ function cardsAt(
   const h = source?.options.findIndex((option) => option.statement === statement) ?? -1;
   if (source && h >= 0) return [optionCard(analysis, source, h), own];
   if (source?.statement === statement && token.role === 'bits') return [itemCard(analysis, source)];
+  const printed = statement.parts?.find(({ values }) => token.role === 'label' && values.includes(token));
+  const shuffled = printed && analysis.names.item.get(printed.head.value);
+  const labelled = shuffled?.options.findIndex(({ option }) => option.label === token.value) ?? -1;
+  if (shuffled && labelled >= 0) return [optionCard(analysis, shuffled, labelled)];
   const inspection =
     token.role === 'path' && inspections[analysis.links.findIndex((link) => link.statement === statement)];
   return [inspection ? linkCard(inspection) : own];

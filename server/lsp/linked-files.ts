@@ -5,9 +5,9 @@ import { inspectionsFor, standInFor } from '../engine/language/stand-in.js';
 import type { Link } from '../engine/qmatrix/link.js';
 import type { Inspection } from '../engine/responses/inspection.js';
 import { runChild } from '../runner/child.js';
+import { mayRead } from '../runner/files.js';
 import { linkedPath } from '../runner/responses.js';
 import type { OpenTest } from './open-test.js';
-import { mayRead } from './trust.js';
 
 const PAUSE_MS = 300;
 // Polling is the one way that sees a file in a folder yet to be made, on a network drive, or replaced by a spreadsheet.

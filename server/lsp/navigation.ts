@@ -11,9 +11,9 @@ import {
 import { URI } from 'vscode-uri';
 import { InputError } from '../engine/errors.js';
 import { isNamed, occurrencesOf, placeAt, rename, type Occurrence } from '../engine/language/symbols.js';
+import { mayRead } from '../runner/files.js';
 import { linkedPath } from '../runner/responses.js';
 import type { OpenTest } from './open-test.js';
-import { mayRead } from './trust.js';
 
 function occurrencesAt({ analysis }: OpenTest, offset: number): Occurrence[] {
   const place = placeAt(analysis, offset);

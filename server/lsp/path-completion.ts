@@ -2,9 +2,9 @@ import { readdir } from 'node:fs/promises';
 import { CompletionItemKind, type CompletionItem } from 'vscode-languageserver';
 import { quote } from '../engine/language/spelling.js';
 import type { Token } from '../engine/language/tokens.js';
+import { mayRead } from '../runner/files.js';
 import { linkedPath } from '../runner/responses.js';
 import type { OpenTest } from './open-test.js';
-import { mayRead } from './trust.js';
 
 const RESPONSES = /\.(?:csv|tsv|tab|txt|dat|xlsx)$/i;
 

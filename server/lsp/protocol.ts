@@ -6,6 +6,8 @@ export interface InitializationOptions {
   docs?: string;
   /** The ids of the commands that the editor has. Only these are offered, each with the document's URI as a string. */
   commands?: string[];
+  /** Whether completion offers snippets. By default it does where the editor can expand them and has no `commands`, since the extension brings its own. */
+  snippets?: boolean;
 }
 
 export const STATUS = 'qmc/status';

@@ -57,6 +57,7 @@ export function serve(cli: string, defaults: InitializationOptions): void {
 
   connection.onInitialize(({ initializationOptions, capabilities }) => {
     options = { ...defaults, ...(initializationOptions as InitializationOptions | undefined) };
+    options.snippets ??= !options.commands && capabilities.textDocument?.completion?.completionItem?.snippetSupport;
     defersEdits = capabilities.textDocument?.codeAction?.resolveSupport?.properties.includes('edit') ?? false;
     return { capabilities: CAPABILITIES, serverInfo: { name: 'qmc', version: VERSION } };
   });

@@ -237,3 +237,18 @@ test.each([['trusted'], []])('in an untrusted workspace (%s) nothing outside is 
   expect(diagnostics[0].message).toContain('trusted');
   expect(await file.ask('completion')).toEqual([]);
 });
+
+test('a label in a form is explained as its option is', async () => {
+  const file = open(`${HEAD}form X Q1(|B A C D)`);
+  expect((await file.ask('hover')).contents.value).toContain('Q1, option B');
+});
+
+test('an editor without snippets of its own gets them, if it can expand them', async () => {
+  const capabilities = { textDocument: { completion: { completionItem: { snippetSupport: true } } } };
+  const plain = await startServer(cliPath, null, capabilities);
+  onTestFinished(() => plain.stop());
+  const snippetsOf = async (on) =>
+    (await open('it|', undefined, on).ask('completion')).filter(({ insertTextFormat }) => insertTextFormat === 2);
+  expect((await snippetsOf(plain)).map(({ textEdit }) => textEdit.newText).join()).toContain('item ${1:ID}');
+  expect(await snippetsOf(server)).toEqual([]);
+});
