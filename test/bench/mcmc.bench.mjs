@@ -8,9 +8,9 @@ import { duration, qmc, scratch, table } from './measure.mjs';
 
 /** A case in ../shared, the method, the least ratio aimed at, and a run of the peer long enough for a fair figure. */
 const CASES = [
-  ['testlets', 'mc-cdt', 50, 'JAGS', (fit) => jags(fit, { chains: 3, burnIn: 300, draws: 2000 })],
-  ['reading', 'mc-cdt', 50, 'JAGS', (fit) => jags(fit, { chains: 3, burnIn: 300, draws: 1000 })],
-  ['students-500', 'ordm', 20, 'Stan', (fit) => stan(fit, { chains: 2, burnIn: 400, draws: 800 })],
+  { name: 'testlets', method: 'mc-cdt', aim: 50, peer: 'JAGS', run: { chains: 3, burnIn: 300, draws: 2000 } },
+  { name: 'reading', method: 'mc-cdt', aim: 50, peer: 'JAGS', run: { chains: 3, burnIn: 300, draws: 1000 } },
+  { name: 'students-500', method: 'ordm', aim: 20, peer: 'Stan', run: { chains: 2, burnIn: 400, draws: 800 } },
 ];
 
 function sampled(...args) {
@@ -24,9 +24,9 @@ const described = (run) => `${Math.round(run.ess)} in ${duration(run.cpu)}: ${ra
 
 if (existsSync(join(shared, 'peers'))) {
   const row = table('Case, under the published priors', 'QMC', 'Converged', 'Peer', 'Ratio', 'Aim');
-  for (const [name, method, aim, peer, measure] of CASES) {
+  for (const { name, method, aim, peer, run } of CASES) {
     const ours = sampled(join(shared, 'cases', name, 'test.qmc'), '--method', method, '--priors', 'published');
-    const theirs = measure(ours.result);
+    const theirs = { JAGS: jags, Stan: stan }[peer](ours.result, run);
     const beside =
       typeof theirs === 'string'
         ? [theirs, '']

@@ -1,14 +1,12 @@
-// JAGS and Stan on a fit's own data. They take minutes, so each measurement is kept in out/peers and made once.
+// JAGS and Stan on a fit's own data. Each gives `{ ess, cpu }`, or the reason why it cannot run.
 import { execFileSync, spawnSync } from 'node:child_process';
-import { createHash } from 'node:crypto';
-import { copyFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { cpus } from 'node:os';
+import { copyFileSync, existsSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { scratch } from '../measure.mjs';
+import { cache, once } from '../once.mjs';
 
 export const shared = resolve('..', 'shared');
-const cache = resolve('out', 'peers');
 const rscript = process.env.QMC_RSCRIPT ?? 'Rscript';
 const cmdstan = process.env.QMC_CMDSTAN ?? process.env.CMDSTAN;
 
@@ -24,17 +22,6 @@ export function runR(script, ...args) {
 function saved(name, value) {
   writeFileSync(join(scratch, name), JSON.stringify(value));
   return join(scratch, name);
-}
-
-/** `measure` returns `{ ess, cpu }`, or the reason why the peer cannot run. */
-function once(model, request, measure) {
-  const key = createHash('sha256').update(JSON.stringify([cpus()[0].model, readFileSync(model, 'utf8'), request]));
-  const path = join(cache, `${key.digest('hex').slice(0, 16)}.json`);
-  if (existsSync(path)) return JSON.parse(readFileSync(path, 'utf8'));
-  mkdirSync(cache, { recursive: true });
-  const measured = measure();
-  if (typeof measured !== 'string') writeFileSync(path, JSON.stringify(measured));
-  return measured;
 }
 
 const maskOf = (bits) => parseInt(bits.split('').toReversed().join(''), 2);

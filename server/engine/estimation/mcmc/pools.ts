@@ -25,7 +25,7 @@ export interface Pool {
   /** A member's log density, but for what the hyperparameters alone decide. */
   logMember(state: Float64Array, member: number): number;
   /** Of the members and the hyperparameters together. */
-  logDensity(state: Float64Array): number;
+  logDensity: (state: Float64Array) => number;
 }
 
 const MEAN_SD = 1.5;
