@@ -3,6 +3,7 @@ import { contains, sizeOf } from '../qmatrix/mask.js';
 import type { Item, ScoredItem, Test } from '../qmatrix/test.js';
 import { alternativesTo, penalty, withKey } from './alternatives.js';
 import {
+  additiveGrouping,
   countsScore,
   groupChances,
   groupingOf,
@@ -31,6 +32,8 @@ export interface Case {
   test: Test;
   profiles: Int32Array;
   habit: Habit;
+  /** The item as the writer coded it. */
+  original: Item;
   sample: Sample;
 }
 
@@ -78,7 +81,7 @@ export function judgeCoding(item: Item, written: Item, found: Case): Finding | u
     const { best } = scoresOf(other, found);
     // An idle attribute costs the saturated model little, so dropping one need only do no harm there.
     const dropped = other.kind === 'scored' && item.kind === 'scored' && contains(item.needs, other.needs);
-    const gain = dropped && best > present.best ? best - present.conjunctive : best - present.best;
+    const gain = dropped && best > present.best ? best - present.simple : best - present.best;
     return { item: other, gain: gain - penalty(other, written, test) + penalty(item, written, test) };
   });
   const winner = findings.reduce((best, finding) => (finding.gain > best.gain ? finding : best));
@@ -89,16 +92,23 @@ const isGraded = (item: Item): item is ScoredItem => item.kind === 'scored' && i
 const isNeighbour = (one: Item, other: Item): boolean =>
   isGraded(one) && isGraded(other) && sizeOf(one.needs ^ other.needs) === 1;
 
-/** The log marginal likelihood when all the attributes are needed, and under whichever rule suits the item best. */
+/**
+ * The log marginal likelihood under the better simple rule (all the attributes are needed, or each helps equally), and
+ * under whichever rule suits the item best.
+ */
 export function scoresOf(
   item: Item,
-  { sample, habit }: Case,
-): { conjunctive: number; best: number; counts: Float64Array } {
+  { sample, habit, original }: Case,
+): { simple: number; best: number; counts: Float64Array } {
   const { score, counts } = weigh(groupingOf(item, habit), sample, habit);
+  const { top, vectors } = codingOf(item);
+  // It only defends the writer's vector: as a rival, it would add to any item whatever goes with its attributes.
+  const additive = top === 1 && sizeOf(vectors[top]) > 1 && vectors.join() === codingOf(original).vectors.join();
+  const simple = additive ? Math.max(score, weigh(additiveGrouping(item, habit), sample, habit).score) : score;
   const partial = item.kind === 'scored' && sizeOf(item.needs) > 1 && sizeOf(item.needs) <= MOST_SATURATED;
   return {
-    conjunctive: score,
-    best: partial ? Math.max(score, weigh(saturatedGrouping(item), sample, habit).score) : score,
+    simple,
+    best: partial ? Math.max(simple, weigh(saturatedGrouping(item), sample, habit).score) : simple,
     counts,
   };
 }

@@ -3,7 +3,7 @@
 // leans to its ideal option as strongly as the groups of the whole test do.
 import gammaln from '@stdlib/math-base-special-gammaln';
 import { codingOf, idealLevel } from '../qmatrix/levels.js';
-import { membersOf, type Mask } from '../qmatrix/mask.js';
+import { membersOf, sizeOf, type Mask } from '../qmatrix/mask.js';
 import { labelsOf, type Item, type ScoredItem } from '../qmatrix/test.js';
 import { hitRateItem } from '../simulation/hit-rate.js';
 import type { Sample } from './sample.js';
@@ -12,28 +12,49 @@ import type { Sample } from './sample.js';
 export interface Habit {
   hitRate: number;
   strength: number;
+  /** A distractor draws only those with exactly its attributes, as under mc-s-dina, not all who have them. */
+  exact: boolean;
 }
 
 /** The share of groups that follow the habit only loosely, and the weight that it has for them. */
 const LOOSE = { share: 0.1, strength: 4 };
+/** The share of items that are weak throughout, and how much of the habit's lean they keep. They are not miscoded. */
+const FAINT = { share: 0.1, lean: 0.25, strength: 25 };
+const USUAL = { hitRate: 0.75, strength: 10 };
 const ITERATIONS = 6;
 
 export interface Grouping {
   groups: number;
   width: number;
+  /** A fraction shares the profile between the two groups beside it. */
   groupOf: (profile: Mask) => number;
   /** Group × category: the prior mean. Absent on a scale, whose prior is flat. */
   means?: Float64Array;
 }
 
-export function groupingOf(item: Item, { hitRate }: Habit): Grouping {
+export function groupingOf(item: Item, { hitRate, exact }: Habit): Grouping {
   const coding = codingOf(item);
+  function groupOf(profile: Mask): number {
+    const level = idealLevel(coding, profile);
+    return exact && level < coding.top ? Math.max(0, coding.vectors.indexOf(profile & coding.involved)) : level;
+  }
   return {
     groups: coding.top + 1,
     width: coding.levels.length,
-    groupOf: (profile) => idealLevel(coding, profile),
+    groupOf,
     means: item.kind === 'choice' ? hitRateItem(item, hitRate).probabilities : undefined,
   };
+}
+
+export function rulesDiffer(item: Item, profiles: Int32Array): boolean {
+  const [containing, exactly] = [false, true].map((exact) => groupingOf(item, { ...USUAL, exact }).groupOf);
+  return profiles.some((profile) => containing(profile) !== exactly(profile));
+}
+
+/** For an item with one vector: each of its attributes takes an equal step from having none to having all. */
+export function additiveGrouping(item: Item, habit: Habit): Grouping {
+  const needs = codingOf(item).vectors[1];
+  return { ...groupingOf(item, habit), groupOf: (profile) => sizeOf(profile & needs) / sizeOf(needs) };
 }
 
 /** A group for every combination of the item's attributes, so that each may help in part. */
@@ -48,35 +69,41 @@ export function saturatedGrouping(item: ScoredItem): Grouping {
 
 /** Of counts by group and category, as if the groups were known. */
 export function countsScore({ groups, width, means }: Grouping, counts: Float64Array, { strength }: Habit): number {
-  function dirichletMultinomial(from: number, weight: number): number {
+  function dirichletMultinomial(from: number, weight: number, lean = 1): number {
     let total = 0;
     let sum = 0;
     for (let at = from; at < from + width; at++) {
-      const prior = means ? weight * means[at] : 1;
+      const prior = means ? weight * (lean * means[at] + (1 - lean) / width) : 1;
       total += counts[at];
       sum += gammaln(prior + counts[at]) - gammaln(prior);
     }
     return sum + gammaln(weight) - gammaln(weight + total);
   }
   let score = 0;
-  for (let from = 0; from < groups * width; from += width) {
-    if (!means) {
-      score += dirichletMultinomial(from, width);
-      continue;
+  let faint = 0;
+  for (let from = 0; from < groups * width; from += width)
+    if (!means) score += dirichletMultinomial(from, width);
+    else {
+      score += mixed(dirichletMultinomial(from, strength), dirichletMultinomial(from, LOOSE.strength), LOOSE.share);
+      faint += dirichletMultinomial(from, FAINT.strength, FAINT.lean);
     }
-    const close = Math.log(1 - LOOSE.share) + dirichletMultinomial(from, strength);
-    const loose = Math.log(LOOSE.share) + dirichletMultinomial(from, LOOSE.strength);
-    score += Math.max(close, loose) + Math.log1p(Math.exp(-Math.abs(close - loose)));
-  }
-  return score;
+  return means ? mixed(score, faint, FAINT.share) : score;
+}
+
+/** The log of a mixture of two likelihoods that are given as logs. `share` is the second one's. */
+function mixed(usual: number, rare: number, share: number): number {
+  const [first, second] = [Math.log(1 - share) + usual, Math.log(share) + rare];
+  return Math.max(first, second) + Math.log1p(Math.exp(-Math.abs(first - second)));
 }
 
 /** Group × category, with each student shared out by what the other items say alone. Quick, but blurred. */
 export function roughCounts({ groups, width, groupOf }: Grouping, { profiles, table }: Sample): Float64Array {
   const counts = new Float64Array(groups * width);
   for (let c = 0; c < profiles.length; c++) {
-    const to = groupOf(profiles[c]) * width;
-    for (let h = 0; h < width; h++) counts[to + h] += table[c * width + h];
+    const group = groupOf(profiles[c]);
+    const [to, above] = [Math.floor(group) * width, group % 1];
+    for (let h = 0; h < width; h++) counts[to + h] += (1 - above) * table[c * width + h];
+    if (above) for (let h = 0; h < width; h++) counts[to + width + h] += above * table[c * width + h];
   }
   return counts;
 }
@@ -116,23 +143,31 @@ export function groupChances(
   { groups, groupOf }: Pick<Grouping, 'groups' | 'groupOf'>,
   { profiles, ends, entries, shares }: Sample,
 ): Float64Array {
-  const groupAt = profiles.map((profile) => groupOf(profile));
+  const places = Float64Array.from(profiles, (profile) => groupOf(profile));
+  const [groupAt, above] = [Int32Array.from(places), places.map((place) => place % 1)];
   const chances = new Float64Array(ends.length * groups);
   for (let i = 0, entry = 0; i < ends.length; i++)
-    for (; entry < ends[i]; entry++) chances[i * groups + groupAt[entries[entry]]] += shares[entry];
+    for (; entry < ends[i]; entry++) {
+      const c = entries[entry];
+      chances[i * groups + groupAt[c]] += (1 - above[c]) * shares[entry];
+      if (above[c]) chances[i * groups + groupAt[c] + 1] += above[c] * shares[entry];
+    }
   return chances;
 }
 
-/** The habit under which the test's own counts are most likely. */
-export function habitOf(items: readonly Item[], counts: readonly Float64Array[]): Habit {
+/** The habit under which the answers to these choice items are most likely, and the log of that likelihood. */
+export function habitOf(
+  items: readonly Item[],
+  sampleOf: (place: number) => Sample,
+  exact: boolean,
+): { habit: Habit; score: number } {
+  const usual = { ...USUAL, exact };
+  const fits = items.map((item, j) => weigh(groupingOf(item, usual), sampleOf(j), usual));
   const habits = [0.5, 0.6, 0.7, 0.76, 0.82, 0.88, 0.94].flatMap((hitRate) =>
-    [4, 10, 25, 60].map((strength) => ({ hitRate, strength })),
+    [4, 10, 25, 60].map((strength) => ({ hitRate, strength, exact })),
   );
   const scores = habits.map((habit) =>
-    items.reduce(
-      (sum, item, j) => (item.kind === 'choice' ? sum + countsScore(groupingOf(item, habit), counts[j], habit) : sum),
-      0,
-    ),
+    items.reduce((sum, item, j) => sum + countsScore(groupingOf(item, habit), fits[j].counts, habit), 0),
   );
-  return habits[scores.indexOf(Math.max(...scores))];
+  return { habit: habits[scores.indexOf(Math.max(...scores))], score: fits.reduce((sum, { score }) => sum + score, 0) };
 }

@@ -50,8 +50,9 @@ export class Beliefs {
     test: Test,
     private readonly matrix: Matrix,
     threads: Threads,
+    exact: boolean,
   ) {
-    this.model = buildModel(test, { method: 'mc-dina', profiles: 'free' });
+    this.model = buildModel(test, { method: exact ? 'mc-s-dina2' : 'mc-dina', profiles: 'free' });
     const eStep = new EStep(this.model, matrix, threads);
     const { values } = findMode(eStep, { estimator: 'map', seed: DEFAULT_SEED }, quietly);
     eStep.close();

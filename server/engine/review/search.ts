@@ -3,7 +3,7 @@ import { fittableProfiles } from '../qmatrix/profiles.js';
 import type { Item, Test } from '../qmatrix/test.js';
 import type { Matrix } from '../responses/coded.js';
 import { judgeCoding, judgeKey, type Case, type Finding } from './judge.js';
-import { groupingOf, habitOf, weigh } from './marginal.js';
+import { habitOf, rulesDiffer, type Habit } from './marginal.js';
 import { Beliefs } from './sample.js';
 
 /** Fewer answers than this cannot tell a fault from chance. */
@@ -13,7 +13,6 @@ const PLAIN = { gain: 20, share: 0.3 };
 const MOST_ROUNDS = 40;
 /** Enough items to show the test's habit. */
 const HABIT_ITEMS = 40;
-const USUAL = { hitRate: 0.75, strength: 10 };
 
 export interface Outcome {
   /** Each item as written, after any change of key, and as finally coded. */
@@ -29,17 +28,28 @@ export function searchCodings(test: Test, matrix: Matrix, { threads, progress }:
   const rekeyed = [...test.items];
   const corrected = [...test.items];
   const all = [...corrected.keys()];
+  const choices = all.filter((j) => corrected[j].kind === 'choice');
+  const shown = choices.filter((_, place) => place % Math.ceil(choices.length / HABIT_ITEMS) === 0);
+  function fitUnder(exact: boolean): { beliefs: Beliefs; habit: Habit; score: number } {
+    const beliefs = new Beliefs({ ...test, items: corrected }, matrix, threads, exact);
+    const items = shown.map((j) => corrected[j]);
+    return { beliefs, ...habitOf(items, (place) => beliefs.without(shown[place]), exact) };
+  }
+
+  // The first round settles which rule the distractors follow, where the two differ.
+  let rules = shown.some((j) => rulesDiffer(corrected[j], profiles)) ? [false, true] : [false];
   let suspects = all;
   for (let round = 1; ; round++) {
     progress({ message: `Round ${round}: fitting` });
-    const beliefs = new Beliefs({ ...test, items: corrected }, matrix, threads);
-    const shown = all.filter((j) => j % Math.ceil(all.length / HABIT_ITEMS) === 0 && corrected[j].kind === 'choice');
-    const counts = shown.map((j) => weigh(groupingOf(corrected[j], USUAL), beliefs.without(j), USUAL).counts);
-    const habit = habitOf(
-      shown.map((j) => corrected[j]),
-      counts,
-    );
-    const caseOf = (j: number): Case => ({ test, profiles, habit, sample: beliefs.without(j) });
+    const { beliefs, habit } = rules.map(fitUnder).reduce((best, other) => (other.score > best.score ? other : best));
+    rules = [habit.exact];
+    const caseOf = (j: number): Case => ({
+      test,
+      profiles,
+      habit,
+      original: test.items[j],
+      sample: beliefs.without(j),
+    });
 
     const judge = (items: number[]): (Finding & { j: number; key: boolean })[] =>
       items.flatMap((j, done) => {

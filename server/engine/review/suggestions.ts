@@ -1,5 +1,6 @@
+import { byMatch } from '../models/groups.js';
 import { describeLevel } from '../qmatrix/describe.js';
-import { codingOf } from '../qmatrix/levels.js';
+import { codingOf, type Coding } from '../qmatrix/levels.js';
 import { toBits, type Mask } from '../qmatrix/mask.js';
 import { labelsOf, namesIn, type Item } from '../qmatrix/test.js';
 import { figure, listed } from '../wording.js';
@@ -7,7 +8,7 @@ import { vectorsOf } from './alternatives.js';
 import { scoresOf, type Case } from './judge.js';
 import type { Suggestion } from './result.js';
 
-const percent = (share: number): string => `${Math.round(100 * share)}%`;
+const percent = (share: number): string => `${Math.round(100 * share) || 0}%`;
 const total = (counts: Iterable<number>): number => [...counts].reduce((a, b) => a + b, 0);
 
 /** The steps from an item as written to the item as corrected: the key first, then each vector. */
@@ -24,6 +25,11 @@ export function suggestionsFor([written, rekeyed, corrected]: Item[], found: Cas
     reclassified,
   });
 
+  function whoHas(own: Coding, level: number): string {
+    const matching = found.habit.exact ? byMatch(own, attributes) : undefined;
+    return matching?.groups[matching.levels.indexOf(level)] ?? describeLevel(own, level, attributes);
+  }
+
   /** How often a group, and everybody else, chose an option. */
   function contrast(level: number, option: number, verb = `chose ${labels[option]}`): string {
     const group = counts.subarray(level * labels.length, (level + 1) * labels.length);
@@ -31,7 +37,7 @@ export function suggestionsFor([written, rekeyed, corrected]: Item[], found: Cas
     const others = total(counts) - total(group);
     const students = figure(Math.round(total(group) / found.sample.weight));
     const rest = others >= 1 ? `; of the others, ${percent((chosen - group[option]) / others)}` : '';
-    return `Of about ${students} students with ${describeLevel(coding, level, attributes)}, ${percent(group[option] / total(group))} ${verb}${rest}.`;
+    return `Of about ${students} students with ${whoHas(coding, level)}, ${percent(group[option] / total(group))} ${verb}${rest}.`;
   }
 
   const suggestions: Suggestion[] = [];
@@ -70,7 +76,7 @@ export function suggestionsFor([written, rekeyed, corrected]: Item[], found: Cas
       const group = scoresOf(rekeyed, found)
         .counts.subarray(old.levels[h] * labels.length)
         .subarray(0, labels.length);
-      const summary = `Only ${percent(group[h] / total(group))} of the students with ${describeLevel(old, old.levels[h], attributes)} chose ${labels[h]}.`;
+      const summary = `Only ${percent(group[h] / total(group))} of the students with ${whoHas(old, old.levels[h])} chose ${labels[h]}.`;
       const message = `Option ${labels[h]} of ${written.id} may be better uncoded: it does not stand for ${names(before[h])}.`;
       suggestions.push({ ...change, option: labels[h], message, ...common(summary) });
     }
