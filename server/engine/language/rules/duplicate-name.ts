@@ -29,9 +29,11 @@ function fixes(analysis: Analysis, { token, statement }: Fault, onlySafe = false
     const free = freeName(token.value, new Set((item?.options ?? analysis.items).map((source) => source.name.value)));
     return [{ title: `Call it ${cited(free)}`, edits: [replace(token, spellName(free))] }];
   }
-  const same = (other: Statement): boolean =>
-    other.kind === kind && other.name?.value === name?.value && wording(other) === wording(statement);
-  const safe = analysis.statements.find(same) !== statement;
+  const first =
+    kind in analysis.names
+      ? analysis.names[kind as keyof Analysis['names']].get(token.value)?.statement
+      : analysis.statements.find((other) => other.kind === kind);
+  const safe = !!first && wording(first) === wording(statement);
   return [{ title: 'Remove this line', edits: [removeLine(analysis, line)], safe }];
 }
 
