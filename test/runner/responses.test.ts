@@ -84,7 +84,7 @@ describe('linked files', () => {
     const [{ problems, choices }] = await linked({ 'a.csv': bytes }, '"a.csv"').inspect();
     expect(problems).toMatchObject([{ kind: 'unreadable', message: expect.stringMatching(/not UTF-8/) }]);
     expect(choices.map(({ link }) => link)).toContainEqual({ path: 'a.csv', encoding });
-    expect((await linked({ 'a.csv': bytes }, `"a.csv" encoding ${encoding}`).load()).ids).toEqual(['José']);
+    expect([...(await linked({ 'a.csv': bytes }, `"a.csv" encoding ${encoding}`).load()).ids]).toEqual(['José']);
   });
 
   it('must exist, be files, and be linked', async () => {
@@ -125,7 +125,7 @@ describe('workbooks', () => {
     const files = { 'a.xlsx': await workbook({ '5A': a, '5B': [...b, ['c', 'A', 'A', 'A', 'Z']], '5C': b }) };
     await expect(linked(files, '"a.xlsx"').load()).rejects.toThrow(/"5A", "5B" and "5C" all fit.*`sheet "5A"`/);
     await expect(linked(files, '"a.xlsx" sheet "6A"').load()).rejects.toThrow(/no sheet "6A"/);
-    expect((await linked(files, '"a.xlsx" sheet "5A"', '"a.xlsx" sheet "5c"').load()).ids).toEqual(['A', 'B']);
+    expect([...(await linked(files, '"a.xlsx" sheet "5A"', '"a.xlsx" sheet "5c"').load()).ids]).toEqual(['A', 'B']);
   });
 
   it('keep zeros that a format shows, and find options that became dates or numbers', async () => {

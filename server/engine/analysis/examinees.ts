@@ -92,7 +92,7 @@ export function examineeRows(
     const lz = persons.lz[i];
     const unusual = lz < UNUSUAL;
     return {
-      id: ids[i],
+      id: ids.at(i)!,
       name: names?.[i] || undefined,
       group: groups?.[i] || undefined,
       occasion: occasions?.[i] || undefined,

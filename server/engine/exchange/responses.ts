@@ -13,7 +13,7 @@ export function responseRows(
   function* rows(): Generator<string[]> {
     yield ['id', ...analysedItems(test).map(({ id }) => id)];
     for (let i = 0; i < examinees; i++) {
-      const row = [ids[i]];
+      const row = [ids.at(i)!];
       for (let j = 0; j < items; j++) {
         const code = codes[i * items + j];
         row.push(code < words[j].length ? words[j][code] : blank);

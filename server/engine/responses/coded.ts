@@ -1,3 +1,4 @@
+import type { Rows } from '../analysis/result.js';
 import { analysedItems, type Test } from '../qmatrix/test.js';
 import type { Account } from './account.js';
 
@@ -16,7 +17,7 @@ export interface Matrix {
 }
 
 export interface Responses extends Matrix {
-  ids: string[];
+  ids: Rows<string>;
   /** Each of these is there when some file has it, with '' for the examinees of the others. */
   names?: string[];
   groups?: string[];

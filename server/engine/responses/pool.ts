@@ -8,6 +8,7 @@ import { refuseSize } from './rows/collect.js';
 import { nameOf } from './job.js';
 import { Mismatch, undecided, type Way } from './refusal.js';
 import { shown } from './spelling.js';
+import type { IdList } from './rows/id-list.js';
 import { IdIndex } from './rows/id-index.js';
 
 /** One file, coded. */
@@ -16,7 +17,7 @@ export interface Part {
   account: Account;
   codes: Uint8Array;
   /** Empty where the file gives none. */
-  ids: string[];
+  ids: IdList;
   names?: string[];
   groups?: string[];
   /** The ids are only the rows' numbers, as R writes them. */
@@ -66,8 +67,9 @@ function overlapsOf(parts: readonly Part[]): Int32Array[] {
     const { as, overlap } = part.link;
     const index = indexes.get(as) ?? new IdIndex(ids);
     indexes.set(as, index);
-    const rows = Int32Array.from(part.ids, (id) => (id && (!part.counting || overlap) ? index.find(id) : -1));
-    const shared = part.ids.filter((_, student) => rows[student] >= 0);
+    const own = [...part.ids];
+    const rows = Int32Array.from(own, (id) => (id && (!part.counting || overlap) ? index.find(id) : -1));
+    const shared = own.filter((_, student) => rows[student] >= 0);
     if (shared.length && !overlap) {
       const other = owners[rows.find((row) => row >= 0)!];
       throw new PoolMismatch(
@@ -92,7 +94,7 @@ function overlapsOf(parts: readonly Part[]): Int32Array[] {
       part.account.notices.push(
         `${counted(shared.length, 'id is', 'ids are')} in an earlier file too, and ${overlap === 'join' ? 'their answers were joined' : 'were kept as other students'}.`,
       );
-    part.ids.forEach((id, student) => {
+    own.forEach((id, student) => {
       if (rows[student] >= 0) return;
       owners.push(part);
       if (ids.push(id) && id) index.enter(id, ids.length - 1);
@@ -106,14 +108,14 @@ export function pool(test: Test, parts: readonly Part[]): Responses {
   const items = analysedItems(test);
   const accounts = parts.map(({ account }) => account);
   const occasion = (part: Part): string[] | undefined =>
-    part.link.as === undefined ? undefined : part.ids.map(() => part.link.as!);
+    part.link.as === undefined ? undefined : Array<string>(part.ids.length).fill(part.link.as);
   // Students without an id are numbered on through the files of an occasion.
   const counts = new Map<string | undefined, number>();
-  function idsOf({ ids, link, account }: Part): string[] {
+  function idsOf({ ids: list, link, account }: Part): Responses['ids'] {
     const before = counts.get(link.as) ?? 0;
-    counts.set(link.as, before + ids.length);
-    if (!ids.includes('')) return ids;
-    const nameless = ids.filter((id) => !id).length;
+    counts.set(link.as, before + list.length);
+    if (!list.nameless) return list;
+    const [ids, { nameless }] = [[...list], list];
     if (nameless === ids.length) return ids.map((_, student) => String(before + student + 1));
     account.notices.push(
       `${counted(nameless, 'student has', 'students have')} no id, and ${nameless > 1 ? 'go by their places' : 'goes by their place'} in the list, such as #${before + ids.indexOf('') + 1}.`,
@@ -150,7 +152,7 @@ export function pool(test: Test, parts: readonly Part[]): Responses {
           throw new PoolMismatch(
             part,
             new Mismatch({
-              message: `${shown(part.ids[student])} answered ${items[column].id} differently in an earlier file, so the two cannot be joined. If these are two occasions, name them with \`as\`.`,
+              message: `${shown(part.ids.at(student))} answered ${items[column].id} differently in an earlier file, so the two cannot be joined. If these are two occasions, name them with \`as\`.`,
             }),
           );
         if (code < ABSENT || earlier === ABSENT) codes[row * width + column] = code;
@@ -172,7 +174,7 @@ export function pool(test: Test, parts: readonly Part[]): Responses {
     examinees,
     items: width,
     codes,
-    ids: gathered(idsOf)!,
+    ids: gathered((part) => [...idsOf(part)])!,
     names: gathered(({ names }) => names),
     groups: gathered(({ groups }) => groups),
     occasions: gathered(occasion),

@@ -15,6 +15,7 @@ import { encode } from './coding/encode.js';
 import { interpret } from './coding/interpret.js';
 import { filled, jobOf, mostly, type Job } from './job.js';
 import { headOf, type Layout } from './layout/layout.js';
+import { IdList } from './rows/id-list.js';
 import { pool, type Part } from './pool.js';
 import { namesOption } from './coding/options.js';
 import { inFile, Mismatch, undecided } from './refusal.js';
@@ -44,7 +45,8 @@ function readLayout(job: Job, layout: Layout): Part {
   const coded = encode(source, interpretation, entries);
   const kept = (list: string[]): string[] =>
     entries.length === list.length ? list : Array.from(entries, (entry) => list[entry]);
-  const ids = kept(roster.ids);
+  const ids =
+    entries.length === roster.size ? roster.ids : IdList.of(Array.from(entries, (entry) => roster.ids.at(entry)));
   const { roles, headers } = layout;
   return {
     link: job.link,
@@ -54,7 +56,7 @@ function readLayout(job: Job, layout: Layout): Part {
     ids,
     names: roster.names.length && roles.name !== roles.ids[0] ? kept(roster.names) : undefined,
     groups: roster.groups.length ? kept(roster.groups) : undefined,
-    counting: roles.guessed && !headers[roles.ids[0][0]] && ids.every((id, student) => +id === student + 1),
+    counting: roles.guessed && !headers[roles.ids[0][0]] && [...ids].every((id, student) => +id === student + 1),
   };
 }
 

@@ -381,7 +381,7 @@ describe('columns', () => {
     ['Ref,Class,Room', 'a'],
     ['Total,Class,Room', '1'],
   ])('finds the id among %s', (header, id) =>
-    expect(code(quiz(), `${header},${IDS.join()}\na,b,c,A,B,C,D`).ids).toEqual([id]),
+    expect([...code(quiz(), `${header},${IDS.join()}\na,b,c,A,B,C,D`).ids]).toEqual([id]),
   );
 
   it('takes names and groups, and joins a first and a last name', () => {

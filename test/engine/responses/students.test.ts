@@ -35,7 +35,7 @@ describe('students', () => {
       'Count Basie',
       'José',
     ];
-    expect(code(NUMBERED, `id,${Q}\n${ids.map((id) => `${id},A,B,C,D`).join('\n')}`).ids).toEqual(ids);
+    expect([...code(NUMBERED, `id,${Q}\n${ids.map((id) => `${id},A,B,C,D`).join('\n')}`).ids]).toEqual(ids);
   });
 
   it('are not taken for a key or a summary by their names', () =>

@@ -36,7 +36,7 @@ export function code(source: string, ...files: (string | [string, string])[]) {
   );
   const labels = analysedItems(test).map(labelsOf);
   const answer = (value: number, j: number) => (value === BLANK ? '-' : value === ABSENT ? '_' : labels[j][value]);
-  const rows = responses.ids.map(
+  const rows = [...responses.ids].map(
     (id, i) => `${id} ${labels.map((_, j) => answer(responses.codes[i * labels.length + j], j)).join('')}`,
   );
   return { ...responses, rows, account: responses.accounts[0] };

@@ -20,7 +20,14 @@ const doublesIn = (values: Account['values']): number =>
   total(values.filter(({ reason }) => reason === 'a double mark'));
 
 function writeColumn(block: Uint8Array, column: number, width: number, cells: Uint8Array, table: Uint8Array): void {
-  for (let row = 0, at = column; row < cells.length; row++, at += width) block[at] = table[cells[row]];
+  let [row, at] = [0, column];
+  for (const whole = cells.length & ~3; row < whole; row += 4, at += 4 * width) {
+    block[at] = table[cells[row]];
+    block[at + width] = table[cells[row + 1]];
+    block[at + 2 * width] = table[cells[row + 2]];
+    block[at + 3 * width] = table[cells[row + 3]];
+  }
+  for (; row < cells.length; row++, at += width) block[at] = table[cells[row]];
 }
 
 export function encode(

@@ -88,13 +88,13 @@ export function countedEntries(job: Job, layout: Layout, roster: Roster): Int32A
         roster.lineOf(own[1]),
       );
       if (chosen === undefined) continue;
-      retaken.push(ids[own[0]]);
+      retaken.push(ids.at(own[0]));
       for (const entry of own.toSpliced(chosen, 1)) {
         dropped[entry] = 1;
         noteSkipped(notes, `not the ${which} attempt`, roster.lineOf(entry));
       }
     }
-    if (entries.filter((entry) => !dropped[entry]).length > 1) repeated.push(ids[entries[0]]);
+    if (entries.filter((entry) => !dropped[entry]).length > 1) repeated.push(ids.at(entries[0]));
   }
   if (retaken.length)
     notes.notices.push(

@@ -157,7 +157,7 @@ function settleRepeats(job: Job, layout: Layout, threads: Thread[], repeats: Map
         throw new Mismatch({
           line: second.line,
           column: pair.answer + 1,
-          message: `${shown(roster.ids[entry])} answers ${shown(name)} here and in row ${first.line}, differently, and nothing says which counts. Add a column that numbers the attempts, or remove one row.`,
+          message: `${shown(roster.ids.at(entry))} answers ${shown(name)} here and in row ${first.line}, differently, and nothing says which counts. Add a column that numbers the attempts, or remove one row.`,
         });
       answers.cells[entry] = answers.tokenOf(all[chosen].value, all[chosen].line);
       const reason = same ? 'the same answer again' : `not the ${job.link.attempt ?? 'last'} answer to its question`;

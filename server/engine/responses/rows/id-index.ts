@@ -1,3 +1,5 @@
+import type { Rows } from '../../analysis/result.js';
+
 /** FNV-1a. */
 function hashOf(id: string): number {
   let hash = 0x811c9dc5 | 0;
@@ -11,7 +13,7 @@ export class IdIndex {
   private slots = new Int32Array(1024);
   private size = 0;
 
-  constructor(private readonly ids: readonly string[]) {}
+  constructor(private readonly ids: Rows<string>) {}
 
   /** Where the id was first entered, or -1. */
   find(id: string): number {
@@ -32,7 +34,7 @@ export class IdIndex {
   private slotOf(id: string, hash: number): number {
     const { slots, ids } = this;
     let slot = (hash << 1) & (slots.length - 1);
-    while (slots[slot + 1] && !(slots[slot] === hash && ids[slots[slot + 1] - 1] === id))
+    while (slots[slot + 1] && !(slots[slot] === hash && ids.at(slots[slot + 1] - 1) === id))
       slot = (slot + 2) & (slots.length - 1);
     return slot;
   }
@@ -51,12 +53,12 @@ export class IdIndex {
 }
 
 /** The positions of each id that stands more than once. Empty ids are nobody's. */
-export function repeatsIn(ids: readonly string[]): number[][] {
+export function repeatsIn(ids: Rows<string>): number[][] {
   // A bit for each hash fits in the cache, and clears most ids at once.
   const mask = 2 ** Math.min(26, Math.ceil(Math.log2(16 * ids.length + 8))) - 1;
   const [once, twice] = [new Uint8Array((mask >> 3) + 1), new Uint8Array((mask >> 3) + 1)];
   const hashes = new Int32Array(ids.length);
-  for (let at = 0; at < ids.length; at++) hashes[at] = hashOf(ids[at]) & mask;
+  for (let at = 0; at < ids.length; at++) hashes[at] = hashOf(ids.at(at)!) & mask;
   for (let at = 0; at < hashes.length; at++) {
     const bit = 1 << (hashes[at] & 7);
     (once[hashes[at] >> 3] & bit ? twice : once)[hashes[at] >> 3] |= bit;
@@ -64,7 +66,8 @@ export function repeatsIn(ids: readonly string[]): number[][] {
   const index = new IdIndex(ids);
   const repeats = new Map<number, number[]>();
   for (let at = 0; at < hashes.length; at++) {
-    const first = twice[hashes[at] >> 3] & (1 << (hashes[at] & 7)) && ids[at] ? index.enter(ids[at], at) : at;
+    const id = twice[hashes[at] >> 3] & (1 << (hashes[at] & 7)) && ids.at(at);
+    const first = id ? index.enter(id, at) : at;
     if (first !== at && !repeats.get(first)?.push(at)) repeats.set(first, [first, at]);
   }
   return [...repeats.values()];

@@ -1,5 +1,6 @@
 import type { Job } from '../job.js';
 import type { Layout } from '../layout/layout.js';
+import { IdList } from './id-list.js';
 import { Screen, textIn, type RowKind } from './screen.js';
 import { detached } from '../table.js';
 import { Tokens } from './tokens.js';
@@ -8,7 +9,7 @@ import { Tokens } from './tokens.js';
 export class Roster {
   readonly screen: Screen;
   /** Empty where the row has none. */
-  readonly ids: string[] = [];
+  readonly ids = new IdList();
   readonly names: string[] = [];
   readonly groups: string[] = [];
   readonly moments: string[] = [];
@@ -35,7 +36,7 @@ export class Roster {
 
   add(row: readonly string[], line: number, kind: RowKind): number {
     const { name, group, order, version, address } = this.layout.roles;
-    const entry = this.ids.push(detached(this.screen.idOf(row))) - 1;
+    const entry = this.ids.push(this.screen.idOf(row));
     if (line - entry !== this.offset) {
       this.jumps.push(entry);
       this.offsets.push((this.offset = line - entry));

@@ -112,6 +112,16 @@ class Cutter {
         answered = true;
       }
       const slot = slots[column];
+      if (
+        slot >= 0 &&
+        this.length &&
+        !this.wanted[column] &&
+        this.knownString(slot, at, index, column === width - 1 ? NEWLINE : separator)
+      ) {
+        at += this.length + 1;
+        answered = true;
+        continue;
+      }
       const spelling = slot < 0 ? undefined : this.spellingAt(slot, at);
       if (spelling) {
         block[slot * height + index] = spelling.token;
@@ -141,6 +151,16 @@ class Cutter {
       if (!this.wanted[column]) this.remember(slot, begin, at - begin, token);
     }
     return answered ? at : 0;
+  }
+
+  /** A string of answers that have all been met before, which is nearly every one. */
+  private knownString(first: number, from: number, index: number, closer: number): boolean {
+    const { bytes, short, block, height } = this;
+    const end = from + this.length;
+    if (bytes[end] !== closer || bytes[from] === QUOTE) return false;
+    for (let at = from, tokens = first << 7, to = first * height + index; at < end; at++, tokens += 128, to += height)
+      if (!(block[to] = short[tokens | bytes[at]])) return false;
+    return true;
   }
 
   private spread(first: number, from: number, to: number, index: number): boolean {
