@@ -4,6 +4,7 @@ import { InvalidArgumentError, Option, type Command } from 'commander';
 import { describeProblem, type Problem } from '../../server/engine/errors.js';
 import type { Context, Progress } from '../../server/engine/numeric/threads.js';
 import type { Message } from '../../server/runner/child.js';
+import { fileError } from '../../server/runner/files.js';
 import { chunksOf, type Content } from '../../server/runner/output.js';
 import { workerThreads } from '../../server/runner/threads.js';
 
@@ -76,7 +77,7 @@ export function contextOf(threads?: number): Context {
 export async function print(content: Content): Promise<void> {
   if (CLEAR_LINE) writeSync(2, CLEAR_LINE);
   await pipeline(chunksOf(content), process.stdout, { end: false }).catch((error: NodeJS.ErrnoException) => {
-    if (error.code !== 'EPIPE') throw error;
+    if (error.code !== 'EPIPE') throw fileError(error, 'standard output');
   });
 }
 

@@ -33,7 +33,7 @@ export async function deliver(
   { out, json }: { out?: string; json?: boolean },
   forPeople: () => string,
 ): Promise<void> {
-  if (out) await writeWhole(out, await contentOf(result, out));
+  if (out !== undefined) await writeWhole(out, await contentOf(result, out));
   if (json) await ('kind' in result ? printJson(result) : print(await renderResult(result, 'json')));
   else await print(forPeople());
   for (const warning of result.warnings) notice(warning);

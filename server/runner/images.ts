@@ -1,7 +1,7 @@
 import { dirname, extname, resolve } from 'node:path';
 import MarkdownIt from 'markdown-it';
 import type { Test } from '../engine/qmatrix/test.js';
-import { isInside, readBytes } from './files.js';
+import { readBytes, refuseOutside } from './files.js';
 
 const TYPES: Record<string, string> = {
   '.png': 'image/png',
@@ -38,12 +38,11 @@ export function embedImages(
     try {
       // Two leading slashes would name another machine.
       if (!type || /^([a-z]{2,}:|[/\\]{2})/i.test(written))
-        throw new Error('it is not a local PNG, JPEG, GIF, WebP or SVG file');
-      if (within && !within.some((folder) => isInside(folder, path)))
-        throw new Error('it is outside the trusted folder');
+        throw new Error('It is not a local PNG, JPEG, GIF, WebP or SVG file.');
+      refuseOutside(path, within);
       found.images[source] = `data:${type};base64,${readBytes(path, FIGURE_BYTES).toString('base64')}`;
     } catch (error) {
-      found.warnings.push(`The figure "${written}" is not shown: ${(error as Error).message.replace(`${path}: `, '')}`);
+      found.warnings.push(`The figure "${written}" is not shown. ${(error as Error).message.replace(`${path}: `, '')}`);
     }
   }
   return found;

@@ -1,4 +1,4 @@
-import { createWriteStream, statSync } from 'node:fs';
+import { accessSync, constants, createWriteStream, openSync, rmSync, statSync, type BigIntStats } from 'node:fs';
 import { rename, rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
@@ -13,39 +13,59 @@ export const chunksOf = (content: Content): Iterable<string | Uint8Array> =>
 /** Where a process writes until the file is whole. Whoever kills the process can remove it. */
 export const partialPath = (path: string, pid: number): string => join(dirname(path), `.${basename(path)}.${pid}.part`);
 
-/** Refuses an output that would replace one of the inputs, under any name, or (unless `replace`) any file at all. */
+/**
+ * Refuses an output that would replace one of the inputs, under any name, or (unless `replace`) any file at all.
+ * Also one that cannot be written, so that no long run ends with nowhere to go.
+ */
 export function guardOutput(path: string, inputs: readonly string[], replace = true): void {
-  const identity = (file: string): string | undefined => {
-    try {
-      const { dev, ino } = statSync(file, { bigint: true });
-      return `${dev}:${ino}`;
-    } catch {
-      return undefined;
-    }
-  };
-  const target = identity(path);
-  if (!identity(dirname(path))) throw new InputError({ path, message: 'Its folder does not exist.' });
-  if (!target) return;
-  if (inputs.some((input) => identity(input) === target))
-    throw new InputError({
-      path,
-      message: 'This is one of the inputs, and will not be overwritten. Choose another name.',
-    });
-  if (!replace)
-    throw new InputError({ path, message: 'This file exists. Choose another name, or add --force to replace it.' });
+  function refuse(message: string): never {
+    throw new InputError({ path, message });
+  }
+  if (!statsOf(dirname(path))?.isDirectory()) refuse('Its folder does not exist.');
+  const target = statsOf(path);
+  if (target) {
+    if (inputs.map(statsOf).some((input) => input?.dev === target.dev && input.ino === target.ino))
+      refuse('This is one of the inputs, and will not be overwritten. Choose another name.');
+    if (!target.isFile()) refuse(`This is ${target.isDirectory() ? 'a folder, ' : ''}not a file.`);
+    if (!replace) refuse('This file exists. Choose another name, or add --force to replace it.');
+  }
+  try {
+    accessSync(dirname(path), constants.W_OK);
+    // Renaming would replace even a file that its owner made read-only.
+    if (target) accessSync(path, constants.W_OK);
+  } catch (error) {
+    throw fileError(error, path);
+  }
 }
 
-/** The file appears whole or not at all. */
+function statsOf(path: string): BigIntStats | undefined {
+  try {
+    return statSync(path, { bigint: true });
+  } catch {
+    return undefined;
+  }
+}
+
+const STOPS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+
+/** The file appears whole or not at all, even when the process is told to stop. */
 export async function writeWhole(path: string, content: Content): Promise<void> {
   const partial = partialPath(path, process.pid);
+  // Heard only while writing: a fit never returns to the event loop, so a listener would make it deaf.
+  function stop(signal: NodeJS.Signals): void {
+    rmSync(partial, { force: true });
+    if (!process.listenerCount(signal)) process.kill(process.pid, signal);
+  }
+  for (const signal of STOPS) process.once(signal, stop);
+  let fd: number | undefined;
   try {
-    await pipeline(
-      chunksOf(content),
-      createWriteStream(partial, { mode: statSync(path, { throwIfNoEntry: false })?.mode }),
-    );
+    fd = openSync(partial, 'w', statSync(path, { throwIfNoEntry: false })?.mode);
+    await pipeline(chunksOf(content), createWriteStream(partial, { fd, highWaterMark: 1 << 22 }));
     await rename(partial, path);
   } catch (error) {
-    await rm(partial, { force: true });
+    if (fd !== undefined) await rm(partial, { force: true });
     throw fileError(error, path);
+  } finally {
+    for (const signal of STOPS) process.off(signal, stop);
   }
 }

@@ -1,5 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { MessageChannel, receiveMessageOnPort, Worker, type MessagePort } from 'node:worker_threads';
+import { InputError } from '../engine/errors.js';
 import { oneThread, type Kernel, type Session, type Threads } from '../engine/numeric/threads.js';
 
 export type Order =
@@ -8,23 +9,43 @@ export type Order =
   | { session: number; close: true };
 export type Reply = { session: number; index: number; output?: unknown; error?: unknown };
 
+export interface Role {
+  signals: Int32Array;
+  /** Absent for the watcher. The `lifeline` is never used: it closes when the worker dies, and the watcher hears that. */
+  work?: { port: MessagePort; lifeline: MessagePort };
+}
+/** Places in `signals`: a count that rises at every reply or death, and the number of deaths. */
+export const [NEWS, DEATHS] = [0, 1];
+
+/** After waiting this many milliseconds for a reply, the caller has the workers watched. */
+const PATIENCE = 2_000;
+
 /**
  * The calling thread works too, and each thread claims its next task from a shared counter. So nobody waits for a
  * worker to start, and the engine stays synchronous. Workers start with the first session.
  */
 export function workerThreads(count = availableParallelism()): Threads {
   if (count <= 1) return oneThread;
-  const replies = new Int32Array(new SharedArrayBuffer(4));
+  const signals = new Int32Array(new SharedArrayBuffer(8));
+  const unwatched: MessagePort[] = [];
   let ports: MessagePort[] | undefined;
   let sessions = 0;
 
   function startWorker(): MessagePort {
-    const { port1, port2 } = new MessageChannel();
-    new Worker(new URL('./worker.mjs', import.meta.url), {
-      workerData: { port: port2, replies },
-      transferList: [port2],
-    }).unref();
-    return port1;
+    const [orders, life] = [new MessageChannel(), new MessageChannel()];
+    start({ signals, work: { port: orders.port2, lifeline: life.port2 } }, [orders.port2, life.port2]);
+    unwatched.push(life.port1);
+    return orders.port1;
+  }
+
+  // A thread that waits hears no events, so only another can tell it that the reply will never come.
+  function awaitNews(heard: number): void {
+    if (Atomics.load(signals, DEATHS))
+      throw new InputError('A worker thread stopped, most likely for lack of memory. Try again with --threads 1.');
+    if (Atomics.wait(signals, NEWS, heard, PATIENCE) !== 'timed-out' || !unwatched.length) return;
+    const lifelines = unwatched.splice(0);
+    // As a message, since a port that is closed already says so before a script could listen.
+    start({ signals }).postMessage(lifelines, lifelines);
   }
 
   function open<Setup, Task, Output>(kernel: Kernel<Setup, Task, Output>, setup: Setup): Session<Task, Output> {
@@ -46,7 +67,7 @@ export function workerThreads(count = availableParallelism()): Threads {
       if (tasks.length > 1) tell({ session, tasks, claims });
       try {
         while (pending) {
-          const heard = Atomics.load(replies, 0);
+          const heard = Atomics.load(signals, NEWS);
           for (const reply of received(workers)) {
             if (reply.session !== session) continue;
             if (reply.error) throw reply.error;
@@ -54,7 +75,7 @@ export function workerThreads(count = availableParallelism()): Threads {
           }
           const index = Atomics.add(claims, 0, 1);
           if (index < tasks.length) keep(run(tasks[index]), index);
-          else if (pending) Atomics.wait(replies, 0, heard);
+          else if (pending) awaitNews(heard);
         }
       } finally {
         Atomics.store(claims, 0, tasks.length);
@@ -64,6 +85,13 @@ export function workerThreads(count = availableParallelism()): Threads {
     return { map, close: () => tell({ session, close: true }) };
   }
   return { count, open };
+}
+
+function start(role: Role, ports: MessagePort[] = []): Worker {
+  const worker = new Worker(new URL('./worker.mjs', import.meta.url), { workerData: role, transferList: ports });
+  // A death matters only to a caller that waits for that worker, and `awaitNews` reports it.
+  worker.on('error', () => {}).unref();
+  return worker;
 }
 
 function* received(ports: MessagePort[]): Generator<Reply> {

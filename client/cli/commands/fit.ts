@@ -30,7 +30,7 @@ export function define(command: Command): void {
 
 async function run(file: string, options: Options): Promise<void> {
   const { responses: paths, within, stdin, threads: _, json, out, draws, calibration, ...settings } = options;
-  if (draws) formatOf(draws, ['csv'], '--draws');
+  if (draws !== undefined) formatOf(draws, ['csv'], '--draws');
   if (draws && (settings.estimator !== 'mcmc' || calibration))
     throw new UsageError('--draws goes only with a fit by --estimator mcmc.');
 

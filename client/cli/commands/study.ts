@@ -2,11 +2,10 @@ import { basename, extname } from 'node:path';
 import type { Command } from 'commander';
 import { requireWorkable } from '../../../server/engine/analysis/estimate.js';
 import { runStudy, sizeOfStudy, studyOfTest } from '../../../server/engine/analysis/study.js';
-import { InputError } from '../../../server/engine/errors.js';
 import type { Test } from '../../../server/engine/qmatrix/test.js';
 import { planStudy } from '../../../server/engine/study/plan.js';
 import { counted } from '../../../server/engine/wording.js';
-import { isInside } from '../../../server/runner/files.js';
+import { refuseOutside } from '../../../server/runner/files.js';
 import { openJournal } from '../../../server/runner/journal.js';
 import { guardOutput } from '../../../server/runner/output.js';
 import { linkedPath } from '../../../server/runner/responses.js';
@@ -34,8 +33,7 @@ async function run(file: string, options: DataOptions): Promise<void> {
 
   function load(written: string): Test {
     const path = linkedPath(file, { path: written });
-    if (!own && within && !within.some((folder) => isInside(folder, path)))
-      throw new InputError({ path, message: 'This file is outside the trusted folder, so it was not read.' });
+    if (!own) refuseOutside(path, within);
     const test = own ?? loadTest(path).test;
     inputs.push(...inputPaths(path, test));
     return test;
