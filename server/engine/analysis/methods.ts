@@ -21,30 +21,21 @@ const NEEDS = {
 };
 
 const GUIDE: Record<Method, [keyof typeof NEEDS, string]> = {
-  'mc-npc': [
-    'nothing',
-    'The nearest profile, from the options chosen. Instant, with nothing to estimate: good for any class.',
-  ],
-  npc: ['nothing', 'The nearest profile, from right and wrong alone. Shows what the distractors add.'],
-  'mc-dina': [
-    'choice items',
-    'Learns how strongly each option draws each kind of student, and gives probabilities. The usual choice.',
-  ],
-  'mc-s-dina1': ['choice items', 'One slip rate an item. For few students, when the distractors are coded exactly.'],
-  'mc-s-dina2': ['choice items', 'One slip rate for each coded option. For distractors that differ in pull.'],
-  'mc-cdt': ['choice items in a testlet', 'Like mc-s-dina1, for items that share a passage or figure.'],
+  'mc-npc': ['nothing', 'Good for any class, and instant: the profile nearest to the options chosen.'],
+  npc: ['nothing', 'To see what the distractors add: the nearest profile from right and wrong alone.'],
+  'mc-dina': ['choice items', 'The usual choice. Learns how strongly each option draws, and gives probabilities.'],
+  'mc-s-dina1': ['choice items', 'For few students and exactly coded distractors: one slip rate an item.'],
+  'mc-s-dina2': ['choice items', 'For distractors that differ in pull: one slip rate for each coded option.'],
+  'mc-cdt': ['choice items in a testlet', 'For items that share a passage or figure; otherwise like mc-s-dina1.'],
   dina: ['choice or right/wrong items', 'Right and wrong alone. An item needs every one of its attributes.'],
   dino: ['choice or right/wrong items', 'Right and wrong alone. Any one of its attributes is enough for an item.'],
   gdina: [
     'choice or right/wrong items',
-    'Right and wrong alone. Each attribute may help in part. Wants several hundred students.',
+    'For several hundred students. Right and wrong alone; each attribute helps in part.',
   ],
-  nrdm: ['nothing', 'Each category has its own effects, in no set order. Wants a thousand students or so.'],
-  ordm: [
-    'scored items',
-    'For partial credit and Likert scales: mastery moves answers up the scale. The usual choice for scales.',
-  ],
-  mordm: ['scored items', 'Like ordm, with steps shared by items of the same attributes and scale. For few students.'],
+  nrdm: ['nothing', 'For a thousand students or so. Each category has its own effects, in no order.'],
+  ordm: ['scored items', 'The usual choice for partial credit and Likert scales: mastery moves answers up.'],
+  mordm: ['scored items', 'For scales and few students: like ordm, with steps shared by similar items.'],
 };
 
 function isGraded(item: Item): boolean {

@@ -41,6 +41,7 @@ export function simulateTest(test: Test, settings: SimulationSettings): Simulati
   for (const name of ['hitRate', 'correlation', 'blanks'] as const)
     if (!((settings[name] ?? 0) >= 0 && (settings[name] ?? 0) <= 1))
       throw new UsageError(`${flagOf(name)} must be from 0 to 1.`);
+  if (groups && !groups.length) throw new UsageError('--groups needs at least one name.');
   const { method } = resolveSettings(test, { method: settings.method, seed });
   if (isParametric(method) && (hitRate === 0 || hitRate === 1))
     throw new UsageError(`--hit-rate must lie between 0 and 1 under ${method}.`);

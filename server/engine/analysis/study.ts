@@ -1,6 +1,6 @@
 import { quietly, type Context } from '../numeric/threads.js';
 import type { Test } from '../qmatrix/test.js';
-import { RANDOM, type Conditions, type StudiedMethod } from '../study/conditions.js';
+import { APPLIES, RANDOM, type Conditions, type StudiedMethod } from '../study/conditions.js';
 import type { Plan } from '../study/plan.js';
 import { studyKernel, type Replication, type Trial } from '../study/replication.js';
 import type { Mean, Study, StudyCell } from '../study/result.js';
@@ -71,6 +71,9 @@ export function runStudy(plan: Plan, source: Source, context: Context = quietly,
   const valuesOf = (name: keyof Conditions): (string | number)[] => [
     ...new Set(plan.cells.flatMap((cell) => cell[name] ?? [])),
   ];
+  // A condition that only some cases give differs too: the others have its default.
+  const varies = (name: keyof Conditions): boolean =>
+    valuesOf(name).length > 1 || plan.cells.some((cell) => !(name in cell) && APPLIES[name]?.[1](cell) !== false);
   const failed = cells.reduce((sum, cell) => sum + cell.failed, 0);
   const failing = [...new Set(cells.filter((cell) => cell.failed).map(({ label }) => label))];
   return {
@@ -79,10 +82,8 @@ export function runStudy(plan: Plan, source: Source, context: Context = quietly,
     title: plan.title,
     inputs: { test: source, responses: [] },
     seed: plan.seed,
-    varied: names.filter((name) => valuesOf(name).length > 1),
-    fixed: Object.fromEntries(
-      names.filter((name) => valuesOf(name).length === 1).map((name) => [name, valuesOf(name)[0]]),
-    ),
+    varied: names.filter(varies),
+    fixed: Object.fromEntries(names.filter((name) => !varies(name)).map((name) => [name, valuesOf(name)[0]])),
     cells,
     seconds: (performance.now() - start) / 1000,
     warnings: [

@@ -1,5 +1,5 @@
 import { closest, distance } from 'fastest-levenshtein';
-import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, type YAMLMap } from 'yaml';
+import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, type Node, type YAMLMap } from 'yaml';
 import { resolveSettings } from '../analysis/methods.js';
 import { DISTRIBUTIONS, ESTIMATORS, METHODS, type FitSettings, type Method } from '../analysis/settings.js';
 import { InputError, UsageError, type Problem } from '../errors.js';
@@ -31,7 +31,7 @@ export interface Plan {
   tests: Record<string, Test>;
 }
 
-const MOST = { cells: 10_000, fits: 10_000_000, replications: 100_000 };
+const MOST = { cells: 10_000, fits: 1_000_000, replications: 100_000, characters: 100_000 };
 const SETTINGS = ['study', 'title', 'seed', 'replications', 'methods', 'cases'];
 const DEFAULTS = { test: RANDOM, model: HIT_RATE, profiles: 'uniform' };
 
@@ -40,6 +40,11 @@ type Choice = Record<string, { value: unknown; node: unknown }>;
 
 /** Throws an InputError with every fault and its place. `loadTest` gets a path as the file has it. */
 export function planStudy(text: string, loadTest: (path: string) => Test, path?: string): Plan {
+  if (text.length > MOST.characters)
+    throw new InputError({
+      path,
+      message: `This is past the limit of ${figure(MOST.characters)} characters for a study file.`,
+    });
   const lines = new LineCounter();
   const document = parseDocument(text, { lineCounter: lines, prettyErrors: false });
   const problems = new Map<string, Problem>();
@@ -82,14 +87,29 @@ export function planStudy(text: string, loadTest: (path: string) => Test, path?:
       } else if (name === 'cases') {
         if (!listOf(value).every(isMap))
           fault(value, 'cases must be a list of conditions that go together, such as [{ attributes: 3, items: 20 }].');
-        own = listOf(value).flatMap((entry) => (isMap(entry) ? cross(entry, Object.keys(RULES)) : []));
+        own = [];
+        for (const entry of listOf(value).filter(isMap)) {
+          for (const pair of entry.items)
+            if (String(valueOf(pair.key)) in RULES && map.has(valueOf(pair.key)))
+              fault(pair.key, `${String(valueOf(pair.key))} is also given outside cases. Give it in one place.`);
+          if (own.length <= MOST.cells) own.push(...cross(entry, Object.keys(RULES)));
+        }
       } else if (name in RULES)
         own = listOf(value).map((node) => {
           const must = RULES[name as keyof Conditions](valueOf(node));
-          if (must) fault(node ?? key, `${name} must be ${must}.`);
+          if (must) fault(node ?? key, `${name} must be ${must}.${hintFor(valueOf(node))}`);
           return { [name]: { value: valueOf(node), node } };
         });
       else continue;
+      // YAML reads 1,000 in a list as 1 and 0, and 1,500 as 1 and 500.
+      for (const node of listOf(value))
+        if (
+          name === 'examinees' &&
+          isScalar(node) &&
+          /^,\d{3}\b/.test(text.slice(node.range![1], node.range![1] + 5)) &&
+          /, /.test(text.slice(...(value as Node).range!.slice(0, 2)))
+        )
+          fault(node, 'Write no comma in a number, and a space after each comma of a list.');
       if (!listOf(value).length) fault(value, `${name} needs at least one value.`);
       if (choices.length * own.length > MOST.cells)
         fault(value, `The study crosses more than ${figure(MOST.cells)} conditions, which is the limit.`);
@@ -101,6 +121,8 @@ export function planStudy(text: string, loadTest: (path: string) => Test, path?:
   const version = valueOf(root.get('study', true));
   if (version !== undefined && version !== 1)
     fault(root.get('study', true), 'This release of QMC knows only "study: 1".');
+  const title = root.get('title', true);
+  if (title && !isScalar(title)) fault(title, 'title must be a line of text. Put it in quotes.');
   const choices = cross(root, [...SETTINGS, ...Object.keys(RULES)]);
   const seed = setting('seed', whole(0, 2 ** 31 - 1), DEFAULT_SEED);
   const replications = setting('replications', whole(1, MOST.replications), 100);
@@ -115,8 +137,9 @@ export function planStudy(text: string, loadTest: (path: string) => Test, path?:
     fault(0, 'Give the numbers of students, such as: examinees: [30, 100]');
   stopAtFaults();
 
-  const tests: Plan['tests'] = {};
+  const tests: Plan['tests'] = Object.create(null);
   const cells = new Map<string, Conditions>();
+  const chosen: [Conditions, Choice][] = [];
   const used = new Set<unknown>();
   function attempt(node: unknown, action: () => unknown): boolean {
     try {
@@ -137,10 +160,21 @@ export function planStudy(text: string, loadTest: (path: string) => Test, path?:
       if (APPLIES[name]?.[1](cell) === false) delete cell[name];
       else used.add(choice[name].node);
     cells.set(JSON.stringify(cell), cell);
+    chosen.push([cell, choice]);
+  }
+  if (cells.size * replications * methods.length > MOST.fits)
+    fault(root.get('replications', true), `The study is past the limit of ${figure(MOST.fits)} fits.`);
 
+  // Thousands of cells share a few tests, and a random one is slow to draw.
+  const drawn = new Map<string, Test>();
+  function exampleFor(cell: Conditions): Test {
+    const shape = JSON.stringify(cell, ['test', 'attributes', 'items', 'options', 'testlets']);
+    return drawn.get(shape) ?? drawn.set(shape, testFor(cell, tests, randomStream(seed))).get(shape)!;
+  }
+  for (const [cell, choice] of chosen) {
     const at = (name: string): unknown => choice[name]?.node;
     if (cell.test !== RANDOM && !attempt(at('test'), () => (tests[cell.test] ??= loadTest(cell.test)))) continue;
-    const test = testFor(cell, tests, randomStream(seed));
+    const test = exampleFor(cell);
     const most = cell.test === RANDOM ? LIMITS.items : analysedItems(tests[cell.test]).length;
     const items = test.items.length;
     if (items > most) fault(at('items'), `${cell.test} has only ${most} items.`);
@@ -162,13 +196,23 @@ export function planStudy(text: string, loadTest: (path: string) => Test, path?:
   for (const choice of choices)
     for (const [name, { node }] of Object.entries(choice))
       if (!used.has(node)) fault(node, `${name} has no effect: it goes with ${APPLIES[name as keyof Conditions]![0]}.`);
-  if (cells.size * replications * methods.length > MOST.fits)
-    fault(root.get('replications', true), `The study is past the limit of ${figure(MOST.fits)} fits.`);
   stopAtFaults();
 
-  const title = root.get('title') as string | number | undefined;
-  return { title: title?.toString(), seed, replications, cells: [...cells.values()], methods, tests };
+  return {
+    title: (valueOf(title) as string | number | null)?.toString(),
+    seed,
+    replications,
+    cells: [...cells.values()],
+    methods,
+    tests,
+  };
 }
+
+/** YAML reads a list without its brackets, or a number with a comma, as one text. */
+const hintFor = (value: unknown): string =>
+  typeof value === 'string' && /[,;]/.test(value)
+    ? ' Put a list in brackets, as in [30, 100], and write no comma in a number.'
+    : '';
 
 const WORDS: Record<string, FitSettings> = {
   ...Object.fromEntries(ESTIMATORS.map((estimator) => [estimator, { estimator }])),
@@ -183,11 +227,13 @@ function methodOf(text: string, fault: (message: string) => void): StudiedMethod
   const label = [method, ...words].join(' ');
   if (label === 'truth') return { label };
   const settings: FitSettings = { method: method as Method };
-  if (!METHODS.includes(method as Method)) fault(`A method must be ${listed([...METHODS, 'truth'], 'or', Infinity)}.`);
-  for (const word of words)
-    if (!Object.hasOwn(WORDS, word))
-      fault(`After a method come ${listed(Object.keys(WORDS), 'or', Infinity)}, not ${word}.`);
-    else if (Object.keys(WORDS[word])[0] in settings) fault(`${word} does not go with the word before it.`);
-    else Object.assign(settings, WORDS[word]);
+  if (!METHODS.includes(method as Method))
+    fault(`A method must be ${listed([...METHODS, 'truth'], 'or', Infinity)}.${hintFor(text)}`);
+  else
+    for (const word of words)
+      if (!Object.hasOwn(WORDS, word))
+        fault(`After a method come ${listed(Object.keys(WORDS), 'or', Infinity)}, not ${word}.`);
+      else if (Object.keys(WORDS[word])[0] in settings) fault(`${word} does not go with the word before it.`);
+      else Object.assign(settings, WORDS[word]);
   return { label, settings };
 }

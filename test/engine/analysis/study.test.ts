@@ -34,6 +34,11 @@ it('crosses conditions, and seeds each cell by its own', () => {
   expect(figures(crossed.cells[5])).toEqual(figures(alone));
 });
 
+it('counts a condition that only one case gives among those that vary', () => {
+  const { varied, fixed } = study('examinees: 20\nreplications: 1\nmethods: npc\ncases: [{}, { blanks: 0.2 }]');
+  expect([varied, fixed.blanks]).toEqual([['blanks'], undefined]);
+});
+
 it('loses accuracy to miscoding, blanks and poor items', () => {
   const accuracies = (condition) =>
     study(`test: a.qmc\nexaminees: 200\nreplications: 5\nmethods: mc-npc\n${condition}`, tests).cells.map(
@@ -75,6 +80,10 @@ it.each([
   ['examinees: 20\nmethods: npc\ntest: b.qmc', /^3:7 b.qmc is not among/],
   ['examinees: 20\nexaminees: 30\nmethods: npc', /^2:1 /],
   ['study: 2\nexaminees: 20\nmethods: npc', /^1:8 .*knows only/],
+  ['examinees: 20, 50\nmethods: npc', /^1:12 .*Put a list in brackets/],
+  ['examinees: [20, 1,500]\nmethods: npc', /^1:17 Write no comma in a number/],
+  ['examinees: 20\nmethods: npc\ncases: [{ examinees: 50 }]', /^3:11 examinees is also given outside/],
+  ['examinees: [20, 30]\nreplications: 100000\nmethods: [npc, mc-npc, dina, dino, gdina, truth]', /^2:15 .*limit/],
   ['', /^1:1 A study file is YAML/],
 ])('places the fault in %j', (text, expected) => {
   expect(problemsOf(text)).toContainEqual(expect.stringMatching(expected));
