@@ -23,7 +23,9 @@ let row = table(
   'Uniform at 1%, adjusted',
 );
 for (const world of WORLDS) {
-  const quantities = calibrate(sample, world, { replications, examinees: 60 }).sort((a, b) => a.p - b.p);
+  // Some of mc-dina's truths are barely identified, and draws that are still correlated pile up in the end ranks.
+  const spacing = world.method === 'mc-dina' ? { apart: 50, burnIn: 200 } : {};
+  const quantities = calibrate(sample, world, { replications, examinees: 60, ...spacing }).sort((a, b) => a.p - b.p);
   const [{ name, counts, p }] = quantities;
   row(world.method, quantities.length, name, counts.join(' '), p.toFixed(3), verdict(p * quantities.length > 0.01));
 }

@@ -5,24 +5,22 @@ import { randomLcg } from 'd3-random';
 import Papa from 'papaparse';
 import { answersUnder, logLikelihoodOf, rowsOf } from './worlds.mjs';
 
-/** The draws that a truth is ranked among, and the iterations between two of them. */
+/** The draws that a truth is ranked among. */
 const RANKED = 9;
-const APART = 15;
-const BURN_IN = 100;
 
 export const parseDraws = (pieces) =>
   Papa.parse([...pieces].join(''), { header: true, dynamicTyping: true, skipEmptyLines: true }).data;
 
 /** For each quantity: how often it had each rank, and the chi-square test's p-value. `sample` is the library's. */
-export function calibrate(sample, world, { replications, examinees }) {
+export function calibrate(sample, world, { replications, examinees, apart = 15, burnIn = 100 }) {
   const random = randomLcg(1);
   const ranks = {};
   for (let seed = 0; seed < replications; seed++) {
     const drawn = world.draw(random);
     const answers = answersUnder(world, drawn, examinees, random);
-    const settings = { method: world.method, seed, chains: 1, burnIn: BURN_IN, iterations: BURN_IN + RANKED * APART };
+    const settings = { method: world.method, seed, chains: 1, burnIn, iterations: burnIn + RANKED * apart };
     const [header, ...lines] = sample(world.text, rowsOf(world, answers), settings).draws();
-    const draws = parseDraws([header, ...lines.filter((_, s) => s % APART === APART - 1)]);
+    const draws = parseDraws([header, ...lines.filter((_, s) => s % apart === apart - 1)]);
     const total = (each) => answers.reduce((sum, row, i) => sum + each(row, i), 0);
     for (const draw of draws) draw['log-likelihood'] = total((_, i) => draw[`log_lik[${i + 1}]`]);
     const truths = { ...drawn.truth, 'log-likelihood': total((row) => logLikelihoodOf(world, drawn, row)) };
