@@ -10,5 +10,5 @@ examinees: 3000
 profiles: correlated
 correlation: 0.5
 replications: 30
-# The paper's MC1 is mc-s-dina1. Its priors hold profiles uniform; plain mc-cdt estimates their shares.
-methods: [mc-cdt uniform, mc-s-dina1 uniform, mc-cdt, truth]
+# The paper's MC1 is mc-s-dina1. Its priors hold profiles uniform; plain mc-s-dina1 estimates their shares.
+methods: [mc-cdt uniform, mc-s-dina1 uniform, mc-s-dina1, truth]

@@ -10,4 +10,4 @@ examinees: 3000
 profiles: correlated
 correlation: 0.5
 replications: 30
-methods: [mc-cdt uniform, mc-s-dina1 uniform, mc-cdt, truth]
+methods: [mc-cdt uniform, mc-s-dina1 uniform, mc-s-dina1, truth]

@@ -8,5 +8,5 @@ testlets: 3
 examinees: 3000
 profiles: correlated
 correlation: 0.5
-replications: 10
+replications: 4
 methods: [mc-cdt mcmc published, mc-cdt uniform]

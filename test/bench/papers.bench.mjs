@@ -105,7 +105,7 @@ run('mc-npc-2', (pick) => {
   }
 });
 
-const CDT_METHODS = ['mc-cdt uniform', 'mc-s-dina1 uniform', 'mc-cdt', 'truth'];
+const CDT_METHODS = ['mc-cdt uniform', 'mc-s-dina1 uniform', 'mc-s-dina1', 'truth'];
 const QUALITIES = { high: '0.85..0.95', moderate: '0.75..0.85', low: '0.65..0.75' };
 
 function recovery(pick, labels, names) {
@@ -127,7 +127,7 @@ const testlets = (published) => (pick) => {
         pick({ 'hit-rate': QUALITIES[quality], 'testlet-variance': variance, testlets: count, label })[0];
       row(quality, variance, count, ...CDT_METHODS.map((label, m) => beside(cell(label).accuracy, byTestlets[t][m])));
     });
-  recovery(pick, CDT_METHODS.slice(0, 3), ['slip-logit', 'testlet-variance']);
+  recovery(pick, CDT_METHODS.slice(0, 2), ['slip-logit', 'testlet-variance']);
 };
 run(
   'mc-cdt-1',

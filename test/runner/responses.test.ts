@@ -118,7 +118,7 @@ describe('workbooks', () => {
       Scans: a,
     };
     const { ids, accounts } = await linked({ 'a.xlsx': await workbook(sheets) }, '"a.xlsx"').load();
-    expect([ids, accounts[0].sheet]).toEqual([['A'], 'Scans']);
+    expect([[...ids], accounts[0].sheet]).toEqual([['A'], 'Scans']);
   });
 
   it('are refused when several sheets fit, even if one has a slip', async () => {
@@ -137,7 +137,7 @@ describe('workbooks', () => {
       null,
     ];
     const { ids, codes } = await linked({ 'a.xlsx': await workbook({ S: [HEADER, row] }) }, '"a.xlsx"').load();
-    expect([ids, [...codes]]).toEqual([['00417'], [3, 1, 1, 255]]);
+    expect([[...ids], [...codes]]).toEqual([['00417'], [3, 1, 1, 255]]);
   });
 
   it('name an error in a cell', async () => {

@@ -154,3 +154,10 @@ describe('several files', () => {
   it('number their students on when they have no ids', () =>
     expect(read(NUMBERED, `${Q}\nA,A,A,A`, `${Q}\nB,B,B,B`)).toEqual(['1 AAAA', '2 BBBB']));
 });
+
+it('keeps thousands of ids as typed, and finds the one that comes again', () => {
+  const ids = [...Array.from({ length: 5000 }, (_, i) => `${'0é'.repeat(i % 9)}${i}`), '0é1'];
+  const responses = code(NUMBERED, `id,${Q}\n${ids.map((id) => `${id},A,B,C,D`).join('\n')}`);
+  expect([...responses.ids]).toEqual(ids);
+  expect(responses.accounts[0].notices).toEqual([expect.stringContaining('1 id is repeated (0é1)')]);
+});
