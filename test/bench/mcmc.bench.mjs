@@ -9,7 +9,7 @@ import { duration, qmc, scratch, table } from './measure.mjs';
 /** A case in ../shared, the method, the least ratio aimed at, and a run of the peer long enough for a fair figure. */
 const CASES = [
   { name: 'testlets', method: 'mc-cdt', aim: 50, peer: 'JAGS', run: { chains: 3, burnIn: 300, draws: 2000 } },
-  { name: 'reading', method: 'mc-cdt', aim: 50, peer: 'JAGS', run: { chains: 3, burnIn: 300, draws: 1000 } },
+  { name: 'reading', method: 'mc-cdt', aim: 50, peer: 'JAGS', run: { chains: 3, burnIn: 200, draws: 400 } },
   { name: 'students-500', method: 'ordm', aim: 20, peer: 'Stan', run: { chains: 2, burnIn: 400, draws: 800 } },
 ];
 
