@@ -35,7 +35,8 @@ export function define(command: Command): void {
     .action(run);
 }
 
-async function run(file: string, { out, truth, force, stdin, within: _, ...settings }: Options): Promise<void> {
+async function run(file: string, options: Options): Promise<void> {
+  const { out, truth, force, stdin, within: _, ...settings } = options;
   const { test } = loadTest(file, pipedText({ stdin }));
   if (out && truth && resolve(out) === resolve(truth)) throw new UsageError('--out and --truth name the same file.');
   for (const [flag, path] of Object.entries({ '--out': out, '--truth': truth })) {

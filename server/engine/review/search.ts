@@ -19,7 +19,7 @@ export interface Outcome {
   rekeyed: Item[];
   corrected: Item[];
   /** The evidence on an item, given the other items as corrected. */
-  caseOf(item: number): Case;
+  caseOf: (item: number) => Case;
 }
 
 /** Accepts the best changes, refits, and looks again, so that one fault raises no false alarms elsewhere. */

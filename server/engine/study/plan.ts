@@ -46,7 +46,9 @@ export function planStudy(text: string, loadTest: (path: string) => Test, path?:
       message: `This is past the limit of ${figure(MOST.characters)} characters for a study file.`,
     });
   const lines = new LineCounter();
-  const document = parseDocument(text, { lineCounter: lines, prettyErrors: false });
+  // YAML takes neither a lone carriage return for a line end, nor the no-break spaces of pasted text for spaces.
+  const plain = text.replace(/\r(?!\n)/g, '\n').replace(/(?<=^|[-:,\s])\u00A0/g, ' ');
+  const document = parseDocument(plain, { lineCounter: lines, prettyErrors: false });
   const problems = new Map<string, Problem>();
   function fault(where: unknown, message: string): void {
     const offset = typeof where === 'number' ? where : isNode(where) ? (where.range?.[0] ?? 0) : 0;
@@ -62,7 +64,6 @@ export function planStudy(text: string, loadTest: (path: string) => Test, path?:
   stopAtFaults();
   const root = document.contents as YAMLMap;
   const listOf = (node: unknown): unknown[] => (isSeq(node) ? node.items : [node]);
-  const valueOf = (node: unknown): unknown => (isScalar(node) ? node.value : undefined);
 
   function setting(name: string, rule: ReturnType<typeof whole>, usual: number): number {
     const node = root.get(name, true);
@@ -206,6 +207,12 @@ export function planStudy(text: string, loadTest: (path: string) => Test, path?:
     methods,
     tests,
   };
+}
+
+/** A number in quotes is that number. */
+function valueOf(node: unknown): unknown {
+  const value = isScalar(node) ? node.value : undefined;
+  return typeof value === 'string' && /^-?\d*\.?\d+$/.test(value) ? +value : value;
 }
 
 /** YAML reads a list without its brackets, or a number with a comma, as one text. */

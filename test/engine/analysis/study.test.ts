@@ -39,6 +39,14 @@ it('counts a condition that only one case gives among those that vary', () => {
   expect([varied, fixed.blanks]).toEqual([['blanks'], undefined]);
 });
 
+it('reads quoted numbers, pasted spaces and any line ends', () => {
+  const [clean, pasted] = [
+    'examinees: [20, 40]\nmethods: npc',
+    'study: "1"\rexaminees:\u00A0["20", 40]\r\nmethods: npc',
+  ];
+  expect(planStudy(pasted, parseTest)).toEqual(planStudy(clean, parseTest));
+});
+
 it('loses accuracy to miscoding, blanks and poor items', () => {
   const accuracies = (condition) =>
     study(`test: a.qmc\nexaminees: 200\nreplications: 5\nmethods: mc-npc\n${condition}`, tests).cells.map(
