@@ -23,6 +23,7 @@ export type Surface = (cells: Float64Array) => Expectation;
 /** A row's posterior: `count` classes with their shares. The others have under 1e-9 each. It is reused for the next row. */
 export type RowPosterior = Readonly<Pick<Posterior, 'classes' | 'shares' | 'count' | 'logLikelihood'>>;
 
+const NEGLIGIBLE = 1e-10;
 /** Classes on all shortlists together. */
 const MOST_LISTED = 40_000_000;
 
@@ -123,7 +124,7 @@ export class EStep {
       const chunk = (this.chunks[index] ??= chunkOf(this.plan, this.evidence, index));
       posterior.load(chunk, this.terms);
       for (let r = 0; r < chunk.rows.length; r++) {
-        posterior.ofRow(r);
+        posterior.ofRow(r, NEGLIGIBLE);
         see(chunk.rows[r], posterior);
       }
     }

@@ -4,8 +4,8 @@ import { answeredRows } from '../spread.js';
 import { NO_SYMBOL, type Bundle, type Factor, type Plan, type PlannedItem } from './plan.js';
 
 /**
- * Some rows, as offsets into an arena of tables. The arena starts with a row of zeros and a row of ones, which are the
- * tables' entries for no answer at all, then has room for the joins.
+ * Some rows, as offsets into an arena of tables. The arena starts with the entries for no answer at all, a row for
+ * plain bundles and a row for those of testlets, then has room for the joins.
  */
 export interface Chunk {
   /** The rows that have an answer. */
@@ -13,9 +13,9 @@ export interface Chunk {
   /** Row × factor: its pattern's place in the factor's table. */
   slots: Int32Array;
   /** Each pattern is a shorter one and one more answer: [its place, the shorter's place, term, map, columns]. */
-  sums: Int32Array;
+  plainSteps: Int32Array;
   /** The same, for the bundles of testlets. */
-  products: Int32Array;
+  testletSteps: Int32Array;
   /** For each pattern of a testlet: [its place, its factor, its place in each bundle's table]. */
   mixtures: Int32Array;
   size: number;
@@ -33,7 +33,7 @@ export function arenaHead({ factors, joins }: Plan): { ones: number; joinsAt: nu
 
 const sharedInts = (length: number): Int32Array => new Int32Array(new SharedArrayBuffer(4 * length));
 
-function share(numbers: ArrayLike<number>): Int32Array {
+export function share(numbers: ArrayLike<number>): Int32Array {
   const shared = sharedInts(numbers.length);
   shared.set(numbers);
   return shared;
@@ -79,8 +79,8 @@ export function chunkOf(plan: Plan, evidence: Matrix, index: number): Chunk {
   const rows = share(answeredRows(evidence, index, plan.chunks));
   const head = arenaHead(plan);
   const slots = sharedInts(rows.length * plan.factors.length);
-  const sums: number[] = [];
-  const products: number[] = [];
+  const plainSteps: number[] = [];
+  const testletSteps: number[] = [];
   const mixtures: number[] = [];
   let size = head.size;
 
@@ -97,7 +97,7 @@ export function chunkOf(plan: Plan, evidence: Matrix, index: number): Chunk {
   }
 
   function testletPatterns({ bundles, groups }: Factor, factor: number): Patterns {
-    const each = bundles.map((bundle) => bundlePatterns(bundle, head.ones, products));
+    const each = bundles.map((bundle) => bundlePatterns(bundle, head.ones, testletSteps));
     const joint = each.reduce<Partition>(refine, { parts: new Int32Array(rows.length), count: 1 });
     const within = each.map(({ parts }) => byPart(joint, parts));
     const places: number[] = [];
@@ -110,8 +110,15 @@ export function chunkOf(plan: Plan, evidence: Matrix, index: number): Chunk {
   }
 
   plan.factors.forEach((factor, f) => {
-    const patterns = factor.mixture ? testletPatterns(factor, f) : bundlePatterns(factor.bundles[0], 0, sums);
+    const patterns = factor.mixture ? testletPatterns(factor, f) : bundlePatterns(factor.bundles[0], 0, plainSteps);
     writeSlots(slots, f, plan.factors.length, patterns);
   });
-  return { rows, slots, sums: share(sums), products: share(products), mixtures: share(mixtures), size };
+  return {
+    rows,
+    slots,
+    plainSteps: share(plainSteps),
+    testletSteps: share(testletSteps),
+    mixtures: share(mixtures),
+    size,
+  };
 }

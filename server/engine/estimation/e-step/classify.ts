@@ -15,9 +15,6 @@ export function emptyColumns(examinees: number, attributes: number): Columns {
   };
 }
 
-/** Shares that change no reported digit. */
-const UNSEEN = 1e-7;
-
 /**
  * Profiles that the items cannot tell apart compete as one, under the name of the simplest: how the model splits
  * their share is no evidence.
@@ -27,29 +24,48 @@ export function classifier(
   attributes: number,
 ): (posterior: Pick<Posterior, 'classes' | 'shares' | 'count'>, row: number, into: Columns) => void {
   const { profiles, classOf, sizes, named, undetermined } = classes;
-  const holds = new Float32Array(sizes.length * attributes);
-  profiles.forEach((profile, p) => {
-    for (let k = 0; k < attributes; k++) holds[classOf[p] * attributes + k] += (profile >> k) & 1;
+  const size = sizes.length;
+  /** By attribute: the share of each class's profiles that have it. */
+  const holds = Array.from({ length: attributes }, (_, k) => {
+    const counts = new Float64Array(size);
+    for (let p = 0; p < profiles.length; p++) counts[classOf[p]] += (profiles[p] >> k) & 1;
+    return counts.map((count, c) => count / sizes[c]);
   });
-  const byName = new Float64Array(1 << attributes);
-  const sums = new Float64Array(attributes);
+  const byName = new Set(named).size < size ? new Float64Array(1 << attributes) : undefined;
 
   return ({ classes: listed, shares, count }, row, into) => {
-    let best = listed[0];
-    for (let n = 0; n < count; n++) {
-      const c = listed[n];
-      if (shares[n] < UNSEEN) continue;
-      if ((byName[named[c]] += shares[n]) > byName[named[best]]) best = c;
-      const each = shares[n] / sizes[c];
-      for (let k = 0; k < attributes; k++) sums[k] += each * holds[c * attributes + k];
-    }
-    into.profiles[row] = named[best];
-    into.undetermined[row] = undetermined[best];
-    into.probability[row] = byName[named[best]];
-    for (let k = 0; k < attributes; k++) {
-      into.mastery[row * attributes + k] = sums[k];
-      sums[k] = 0;
-    }
-    for (let n = 0; n < count; n++) byName[named[listed[n]]] = 0;
+    const totals = byName ? pooled(named, listed, shares, count, byName) : shares;
+    const best = largest(totals, count);
+    into.profiles[row] = named[listed[best]];
+    into.undetermined[row] = undetermined[listed[best]];
+    into.probability[row] = totals[best];
+    for (let k = 0; k < attributes; k++) into.mastery[row * attributes + k] = meanOf(holds[k], listed, shares, count);
   };
+}
+
+/** For each listed class: the share of all those with its name. `byName` is all zeros, before and after. */
+function pooled(
+  named: Int32Array,
+  listed: Int32Array,
+  shares: Float64Array,
+  count: number,
+  byName: Float64Array,
+): Float64Array {
+  const totals = new Float64Array(count);
+  for (let n = 0; n < count; n++) byName[named[listed[n]]] += shares[n];
+  for (let n = 0; n < count; n++) totals[n] = byName[named[listed[n]]];
+  for (let n = 0; n < count; n++) byName[named[listed[n]]] = 0;
+  return totals;
+}
+
+function largest(numbers: Float64Array, count: number): number {
+  let best = 0;
+  for (let n = 1; n < count; n++) if (numbers[n] > numbers[best]) best = n;
+  return best;
+}
+
+function meanOf(values: Float64Array, listed: Int32Array, shares: Float64Array, count: number): number {
+  let sum = 0;
+  for (let n = 0; n < count; n++) sum += shares[n] * values[listed[n]];
+  return sum;
 }

@@ -1,9 +1,9 @@
 // How the E-step will go through a model, as plain data that any thread can follow.
 //
 // Items that involve the same attributes are bundled. A bundle has a table: for each pattern of answers that occurs,
-// the log-likelihood in each of its joint groups. A factor is a bundle, or a testlet's bundles with its effect summed
+// the likelihood in each of its joint groups. A factor is a bundle, or a testlet's bundles with its effect summed
 // out. Factors are then joined in pairs, each join over only the groups that its items tell apart, so a row costs a
-// few additions a class however many items there are.
+// few products a class however many items there are.
 import { groupsAmong } from '../../models/classes.js';
 import type { Model } from '../../models/model.js';
 import { byPart, onePart, refine, type Partition } from '../../numeric/partition.js';
@@ -34,11 +34,19 @@ export interface Bundle {
 export interface Factor {
   bundles: Bundle[];
   groups: number;
-  /**
-   * A testlet's node weights, and, group × bundle, the first column in that bundle's table. Its bundles come in
-   * fours, with empty ones to make up the number.
-   */
-  mixture?: { weights: Float64Array; columns: Int32Array };
+  mixture?: Mixture;
+}
+
+/** How a testlet's effect is summed out. */
+export interface Mixture {
+  /** By node. */
+  weights: Float64Array;
+  /** The number of bundles: pairs that make up the head, with empty ones where needed, and one more. */
+  width: number;
+  /** Group × bundle: the first column in that bundle's table. */
+  columns: Int32Array;
+  /** By group: its group in the head. Equal ones are together. */
+  heads: Int32Array;
 }
 
 /** Operands are numbered factors first, then joins. `pairs` gives each group's left group + its right group << 16. */
@@ -67,7 +75,7 @@ const USUAL_CHUNKS = 8;
 const MOST_ROWS = 32_768;
 /** Table entries in a chunk. */
 const MOST_ENTRIES = 4_000_000;
-/** Items in a bundle. A testlet's tables hold products, and four of them together must not underflow. */
+/** Items in a bundle. A testlet's tables hold products, and must not underflow when a few are multiplied. */
 const MOST_BUNDLED = { plain: 8, testlet: 5 };
 
 interface Operand {
@@ -123,10 +131,12 @@ export function planOf(model: Model, examinees: number): Plan {
     factor: { bundles: [bare(bundle)], groups: bundle.columns },
   }));
   model.testlets.forEach(({ weights }, testlet) => {
-    const bundles = bundlesOf(columnsOf(testlet), weights.length);
-    while (bundles.length % 4)
-      bundles.push({ items: [], columns: weights.length, involved: 0, partition: onePart(classes) });
-    const partition = bundles.map((bundle) => bundle.partition).reduce(refine);
+    const bundles = bundlesOf(columnsOf(testlet), weights.length).sort((a, b) => a.columns - b.columns);
+    while (bundles.length < 3 || bundles.length % 2 === 0)
+      bundles.unshift({ items: [], columns: weights.length, involved: 0, partition: onePart(classes) });
+    const partitions = bundles.map((bundle) => bundle.partition);
+    const head = partitions.slice(0, -1).reduce(refine);
+    const partition = refine(head, partitions[partitions.length - 1]);
     const columns = new Int32Array(partition.count * bundles.length);
     bundles.forEach((bundle, b) =>
       byPart(partition, bundle.partition.parts).forEach(
@@ -136,7 +146,11 @@ export function planOf(model: Model, examinees: number): Plan {
     leaves.push({
       partition,
       involved: bundles.reduce((union, bundle) => union | bundle.involved, 0),
-      factor: { bundles: bundles.map(bare), groups: partition.count, mixture: { weights, columns } },
+      factor: {
+        bundles: bundles.map(bare),
+        groups: partition.count,
+        mixture: { weights, width: bundles.length, columns, heads: byPart(partition, head.parts) },
+      },
     });
   });
   leaves.sort((a, b) => a.involved - b.involved);

@@ -8,7 +8,7 @@ export interface Shortlist {
   /** The share that they had between them. */
   masses: Float64Array;
   /** The entries of the testlets' tables that they read. */
-  needed?: Uint8Array;
+  needed?: Int32Array;
 }
 
 export interface Listing {
@@ -32,23 +32,26 @@ export class Lister {
     private readonly listing: Listing,
   ) {
     this.rows = new Int32Array(2 * rows);
-    this.classes = new Uint16Array(Math.ceil(rows * listing.most));
+    this.classes = new Uint16Array(Math.ceil(rows * listing.most) + 1);
     this.masses = new Float64Array(rows);
   }
 
-  /** Spends the posterior. */
-  add(r: number, posterior: Posterior): void {
-    posterior.keepAbove(posterior.count, this.listing.least);
-    const { classes, shares, count } = posterior;
-    this.overflowed ||= this.end + count > this.classes.length;
-    if (this.overflowed || count < this.listing.fewest) return;
+  add(r: number, { classes, shares, count }: Posterior): void {
+    const {
+      classes: kept,
+      listing: { least, fewest },
+    } = this;
+    let { end } = this;
     let mass = 0;
-    for (let k = 0; k < count; k++) {
-      this.classes[this.end + k] = classes[k];
-      mass += shares[k];
-    }
+    for (let k = 0; k < count && end < kept.length; k++)
+      if (shares[k] > least) {
+        kept[end++] = classes[k];
+        mass += shares[k];
+      }
+    this.overflowed ||= end === kept.length;
+    if (this.overflowed || end - this.end < fewest) return;
     this.rows[2 * this.listed] = r;
-    this.rows[2 * this.listed + 1] = this.end += count;
+    this.rows[2 * this.listed + 1] = this.end = end;
     this.masses[this.listed++] = mass;
   }
 

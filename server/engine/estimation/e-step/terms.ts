@@ -1,5 +1,5 @@
 // Terms are the cells as the tables read them: for each item, symbol × node × group, where the last symbol is
-// "not the key"; then the classes. They are logarithms, but for a testlet's items, whose tables multiply.
+// "not the key"; then the classes.
 import { LEAST_PROBABILITY } from '../../models/blocks.js';
 import type { ItemModel, Model } from '../../models/model.js';
 
@@ -25,16 +25,17 @@ function wrongShare({ wrong }: ItemModel, cells: Float64Array, row: number): num
 export function writeTerms(model: Model, cells: Float64Array, terms: Float64Array): void {
   let term = 0;
   for (const item of model.items) {
-    const { at, width, testlet } = item;
+    const { at, width } = item;
     const end = at + strideOf(model, item) * width;
     for (let symbol = 0; symbol <= width; symbol++)
-      for (let row = at; row < end; row += width) {
-        const share = Math.max(LEAST_PROBABILITY, symbol < width ? cells[row + symbol] : wrongShare(item, cells, row));
-        terms[term++] = testlet === undefined ? Math.log(share) : share;
-      }
+      for (let row = at; row < end; row += width)
+        terms[term++] = Math.max(
+          LEAST_PROBABILITY,
+          symbol < width ? cells[row + symbol] : wrongShare(item, cells, row),
+        );
   }
   for (let cell = model.classesAt; cell < cells.length; cell++)
-    terms[term++] = Math.log(Math.max(LEAST_PROBABILITY, cells[cell]));
+    terms[term++] = Math.max(LEAST_PROBABILITY, cells[cell]);
 }
 
 /** Counts by term as counts by cell. "Not the key" is shared out among the wrong outcomes by their probabilities. */

@@ -1,0 +1,72 @@
+import { describe, expect, it } from 'vitest';
+import { EStep } from '../../../../server/engine/estimation/e-step.js';
+import { fittedModel } from '../../../../server/engine/estimation/model-fit.js';
+import { parseTest } from '../../../../server/engine/language/parse-test.js';
+import { cellsOf } from '../../../../server/engine/models/blocks.js';
+import { buildModel } from '../../../../server/engine/models/build.js';
+import { Anderson } from '../../../../server/engine/numeric/anderson.js';
+import { drawn, joint, mixed, settingsOf, sum } from './plain.js';
+
+const wide = parseTest(
+  [
+    ...'abcdef'.split('').map((name) => `attribute ${name}`),
+    'testlet t',
+    ...Array.from({ length: 24 }, (_, j) => {
+      const [one, other] = ['abcdef'[j % 6], 'abcdef'[(j + 1 + Math.floor(j / 6)) % 6]];
+      return `item I${j}${j < 11 ? ' in t' : ''}\n*A ${one} ${other}\nB ${one}\nC -`;
+    }),
+  ].join('\n'),
+);
+
+/** Checks an E-step against the direct calculation, and returns each student's likelihood. */
+function checked(test, method, hitRate) {
+  const data = drawn(test, method, 30, { hitRate });
+  const model = buildModel(test, settingsOf(method), { hitRate });
+  const fitted = fittedModel(model, model.start);
+  const joints = Array.from({ length: data.examinees }, (_, i) => joint(test, fitted, data, i));
+  const eStep = new EStep(model, data);
+  const cells = cellsOf(model, model.start);
+  const { logLikelihood, counts, around } = eStep.shortlist(cells, 1e-6);
+  expect(logLikelihood).toBeCloseTo(sum(joints.map((weights) => Math.log(sum(weights)))), 7);
+
+  for (const [j, { at, groups, width, groupOf, outcomes, testlet }] of model.items.slice(0, 24).entries()) {
+    const direct = new Float64Array(groups.length * width);
+    joints.forEach((weights, i) =>
+      weights.forEach((weight, p) => {
+        direct[groupOf(fitted.profiles[p]) * width + outcomes[data.codes[i * data.items + j]]] += weight / sum(weights);
+      }),
+    );
+    const nodes = model.testlets[testlet]?.nodes ?? [0];
+    direct.forEach((count, cell) =>
+      expect(sum(Array.from(nodes, (_, q) => counts[at + q * direct.length + cell]))).toBeCloseTo(count, 3),
+    );
+  }
+
+  const nearby = cellsOf(model, buildModel(test, settingsOf(method), { hitRate: hitRate + 0.01 }).start);
+  const revisited = around?.(cells, counts)(nearby).counts;
+  const errors = revisited && eStep.expect(nearby).counts.map((count, cell) => Math.abs(count - revisited[cell]));
+  return { likelihoods: joints.map(sum), shortlistError: errors?.reduce((a, b) => Math.max(a, b)) };
+}
+
+describe.each(['mc-dina', 'mc-cdt'])('an E-step of %s', (method) => {
+  it('is exact when most profiles are likely', () => {
+    expect(Math.min(...checked(wide, method, 0.5).likelihoods)).toBeGreaterThan(1e-250);
+  });
+
+  it('is exact when it turns to logarithms part of the way through', () => {
+    const { likelihoods, shortlistError } = checked(mixed(65), method, 0.6);
+    expect(Math.min(...likelihoods)).toBeLessThan(1e-250);
+    expect(Math.max(...likelihoods)).toBeGreaterThan(1e-250);
+    expect(shortlistError).toBeLessThan(1e-3);
+  });
+});
+
+it('extrapolates toward a fixed point that attracts, and away from one that repels', () => {
+  const third = (rate) => {
+    const anderson = new Anderson(2);
+    anderson.next(Float64Array.of(1), Float64Array.of(rate));
+    return anderson.next(Float64Array.of(rate), Float64Array.of(rate * rate))[0];
+  };
+  expect(third(0.99)).toBeCloseTo(0, 5);
+  expect(third(1.01)).toBeGreaterThan(2);
+});
