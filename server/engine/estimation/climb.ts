@@ -14,7 +14,7 @@ export interface Climb {
 
 export interface Stopping {
   /** In log-likelihood. */
-  tolerance: number;
+  tolerance(): number;
   /** Asked before each E-step. */
   mayStep(): boolean;
 }
@@ -45,14 +45,14 @@ export function climb(model: Model, prior: Prior, surface: Surface, from: Float6
     const { logLikelihood, counts } = surface(cellsOf(model, values, cells));
     const objective = logLikelihood + logPrior(model, prior, values);
     if (values !== safe && !(objective >= history[history.length - 1])) {
-      anderson.forget();
+      anderson.retreat();
       values = safe;
       continue;
     }
     history.push(objective);
     const step = updated(model, prior, values, counts);
     safe = step.values;
-    if (hasSettled(history, step.gain, stopping.tolerance)) return result(true);
+    if (hasSettled(history, step.gain, stopping.tolerance())) return result(true);
     scales ??= scalesOf(model, counts);
     const proposal = anderson.next(flattened(model, values, scales), flattened(model, safe, scales));
     values = proposal ? restored(model, proposal, scales, safe) : safe;

@@ -6,7 +6,7 @@ import type { Context } from '../numeric/threads.js';
 import { climb, type Climb } from './climb.js';
 import type { EStep, Surface } from './e-step.js';
 import { learnPrior } from './prior.js';
-import { keepsMeanings, mayHaveOtherModes, scatteredStart } from './starts.js';
+import { keepsMeanings, mayHaveOtherModes, mayStartAgain, scatteredStart } from './starts.js';
 
 type Closing = ReturnType<EStep['classify']>;
 
@@ -34,6 +34,8 @@ const TOLERANCES = {
 const ROUGH_TOLERANCE = 0.02;
 /** A shortlist is drawn up afresh when an exact E-step finds more than this still to gain. */
 const STALE = 0.3;
+/** Past this many E-steps the ground is flat, and tolerances grow with the square of the count, up to the rough one. */
+const PATIENCE = { small: 150, large: 30 };
 const MORE_STARTS = 4;
 /** A large job warms up on this many rows. */
 const SAMPLE = 1_000;
@@ -72,7 +74,15 @@ class Ascent {
   }
 
   climb(surface: Surface, from: Float64Array, tolerance = this.tolerances.step): Climb {
-    return climb(this.eStep.model, this.prior, surface, from, { tolerance, mayStep: this.mayStep });
+    return climb(this.eStep.model, this.prior, surface, from, {
+      tolerance: () => this.eased(tolerance),
+      mayStep: this.mayStep,
+    });
+  }
+
+  private eased(tolerance: number): number {
+    const growth = (this.iterations / PATIENCE[this.eStep.isLarge ? 'large' : 'small']) ** 2;
+    return Math.max(tolerance, Math.min(ROUGH_TOLERANCE, tolerance * growth));
   }
 
   /** A large job climbs on shortlists, and an exact E-step then finds whether there is more to gain. */
@@ -95,7 +105,7 @@ class Ascent {
         const closing = eStep.classify(cells);
         step = updated(model, this.prior, values, closing.counts);
         const objective = closing.logLikelihood + logPrior(model, this.prior, values);
-        if (step.gain < this.tolerances.closing) return { values, objective, converged: true, closing };
+        if (step.gain < this.eased(this.tolerances.closing)) return { values, objective, converged: true, closing };
         values = step.values;
         nearby = around(cells, closing.counts);
       }
@@ -126,14 +136,17 @@ export function findMode(
   const { prior } = first;
 
   const starts = best.converged && mayHaveOtherModes(eStep, best.values, best.iterations) ? MORE_STARTS : 0;
-  for (let start = 1; start <= starts; start++) {
+  let spent = first.iterations;
+  let confirmed = false;
+  for (let start = 1; start <= starts && mayStartAgain(eStep, spent, confirmed); start++) {
     const report = (iteration: number): void =>
       context.progress({ message: `Start ${start + 1} of ${starts + 1}, iteration ${iteration}` });
     const other = new Ascent(eStep, maxIterations, report, tolerances, prior);
     const from = scatteredStart(model, randomStream(seed, start));
     const rough = eStep.isLarge ? undefined : other.climb((cells) => eStep.expect(cells), from, ROUGH_TOLERANCE);
-    if (rough && rough.objective < best.objective - 1) continue;
-    const reached = other.finish(rough?.values ?? from, false);
+    const reached = rough && rough.objective < best.objective - 1 ? rough : other.finish(rough?.values ?? from, false);
+    spent += other.iterations;
+    confirmed = Math.abs(reached.objective - best.objective) <= ROUGH_TOLERANCE;
     if (
       reached.converged &&
       reached.objective > best.objective + ROUGH_TOLERANCE &&

@@ -9,15 +9,23 @@ const SCATTER = 1.5;
 
 /** A climb of more E-steps than this has crossed flat ground. */
 const SLOW = 150;
-/** Rows × (classes + items) past which one start has to do. */
+/** In rows × (classes + items): a job so small that starts cost nothing, and one so large that one has to do. */
+const TINY_WORK = 20_000;
 const MOST_WORK = 2_000_000;
+/** The same, times the E-steps of all starts so far. */
+const MOST_SPENT = 60_000_000;
+
+/** `confirmed` says that two starts have led to the best maximum. */
+export function mayStartAgain({ model, evidence }: EStep, iterations: number, confirmed: boolean): boolean {
+  const work = evidence.examinees * (model.classes.sizes.length + model.items.length);
+  return work < TINY_WORK || (!confirmed && work < MOST_WORK && work * iterations < MOST_SPENT);
+}
 
 /**
  * Other maxima turn up where the climb was slow, and where a small sample has put probabilities at 0, from which EM
  * never returns. Under the priors of `map` the second cannot happen.
  */
 export function mayHaveOtherModes({ model, evidence }: EStep, values: Float64Array, iterations: number): boolean {
-  if (evidence.examinees * (model.classes.sizes.length + model.items.length) > MOST_WORK) return false;
   if (iterations > SLOW) return true;
   let empty = 0;
   for (const { kind, from, size } of model.blocks)

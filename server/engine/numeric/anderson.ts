@@ -17,10 +17,15 @@ export class Anderson {
   private steps: { residual: Float64Array; image: Float64Array; products: number[] }[] = [];
   private last?: { residual: Float64Array; image: Float64Array };
 
+  /** The share of an extrapolation that is taken. */
+  private reach = 1;
+
   constructor(private readonly memory: number) {}
 
-  forget(): void {
+  /** The last proposal was a bad one. */
+  retreat(): void {
     this.steps = [];
+    this.reach = Math.max(1 / 64, this.reach / 8);
   }
 
   /** Given a point and its image under the map: a better next point, once there is a history. */
@@ -52,6 +57,11 @@ export class Anderson {
     });
     factorise(normal, least);
     solve(normal, mix);
-    return steps.reduce<Float64Array>((next, change, k) => subtract(next, mix[k], change.image), image.slice());
+    const leap = new Float64Array(image.length);
+    steps.forEach((change, k) => subtract(leap, mix[k], change.image));
+    // A leap against the map's own direction heads for a saddle, and the way out is the opposite one.
+    const length = dot(leap, residual) < -dot(residual, residual) ? -this.reach : this.reach;
+    this.reach = Math.min(1, 2 * this.reach);
+    return subtract(image.slice(), -length, leap);
   }
 }

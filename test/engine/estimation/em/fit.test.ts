@@ -64,7 +64,7 @@ describe('a large job', () => {
     expect(eStep.isLarge).toBe(true);
     const { values, converged } = findMode(eStep, { estimator: 'ml', seed: 1 }, quietly);
     const exact = (cells) => eStep.expect(cells);
-    const further = climb(model, noPrior(model), exact, values, { tolerance: 1e-5, mayStep: () => true });
+    const further = climb(model, noPrior(model), exact, values, { tolerance: () => 1e-5, mayStep: () => true });
     expect(converged).toBe(true);
     expect(further.objective - exact(cellsOf(model, values)).logLikelihood).toBeLessThan(0.01);
   });
