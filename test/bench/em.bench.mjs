@@ -27,11 +27,11 @@ const design = (attributes, items) =>
   attributes === 5 && items === 30 ? deLaTorre : nestedTest(attributes, items, seeded(0.3));
 
 let made = 0;
-function simulated(text, examinees, method) {
+function simulated(text, examinees, method, ...options) {
   const [test, responses] = ['qmc', 'csv'].map((extension) => join(scratch, `${made}.${extension}`));
   made++;
   writeFileSync(test, text);
-  qmc('simulate', test, '--examinees', examinees, '--method', method, '--out', responses);
+  qmc('simulate', test, '--examinees', examinees, '--method', method, '--out', responses, ...options);
   return { test, responses, parsed: parseTest(text) };
 }
 
@@ -132,6 +132,23 @@ if (wanted('models')) {
     );
     base ??= seconds;
     row(method + note, ...seconds.map((time, s) => `${duration(time)} (${figure(time / base[s], 1)}×)`));
+  }
+}
+
+if (wanted('hard')) {
+  const sizes = [SIZES[0], SIZES[2]];
+  const row = table('Data, model', ...sizes.flatMap(([, attributes]) => [`K = ${attributes}, map`, 'ml']));
+  for (const [name, method, ...options] of [
+    ['Hit rate 0.55', 'mc-dina', '--hit-rate', 0.55],
+    ['Attributes correlated 0.8', 'mc-dina', '--correlation', 0.8],
+    ['40% blanks', 'mc-dina', '--blanks', 0.4],
+    ['Drawn from mc-dina', 'dina'],
+  ]) {
+    const times = sizes.flatMap(([examinees, attributes, items]) => {
+      const data = simulated(design(attributes, items), examinees, 'mc-dina', ...options);
+      return ['map', 'ml'].map((estimator) => duration(ours(data, method, estimator, 1).seconds));
+    });
+    row(`${name}, ${method}`, ...times);
   }
 }
 

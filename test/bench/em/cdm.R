@@ -16,4 +16,10 @@ seconds <- system.time(
     "gdina" = gdina(right, needs, reduced.skillspace = FALSE, progress = FALSE, calc.se = FALSE)
   )
 )
-cat("", seconds[["elapsed"]], seconds[["user.self"]] + seconds[["sys.self"]], sprintf("%.4f", -2 * as.numeric(logLik(fit))), "\n")
+deviance <- -2 * as.numeric(logLik(fit))
+# mcdina adds 1e-30 to each student's likelihood, which flatters its own figure from about 40 items on.
+if (arguments[1] == "mc-dina") {
+  shares <- fit$posterior[1, ] / fit$like[1, ]
+  deviance <- -2 * sum(log(fit$like %*% (shares / sum(shares))))
+}
+cat("", seconds[["elapsed"]], seconds[["user.self"]] + seconds[["sys.self"]], sprintf("%.4f", deviance), "\n")
