@@ -31,13 +31,13 @@ function settingsOf(head: Head, calibration?: Source): string[] {
   return Object.entries(head.settings).flatMap(([name, value]) => [flagOf(name), `${value}`]);
 }
 
-/** A result for files that the test does not link is run again on those files. */
+/** A result for other files than just those that the test links is run again on its own files. */
 function responsesOf({ test, responses }: FitResult['inputs']): string[] {
   const links = test.hash ? analyse(readTestText(test.path)).test.links : [];
   const linked = links.map(({ path }) => resolve(dirname(test.path), path));
-  return responses.every(({ path }) => linked.includes(path))
-    ? []
-    : responses.flatMap(({ path }) => ['--responses', path]);
+  const read = responses.map(({ path }) => path);
+  const same = read.every((path) => linked.includes(path)) && linked.every((path) => read.includes(path));
+  return same ? [] : read.flatMap((path) => ['--responses', path]);
 }
 
 function requestOf(head: Head, saved: string): Request {
