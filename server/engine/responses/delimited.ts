@@ -1,7 +1,7 @@
 import Papa from 'papaparse';
 import { InputError } from '../errors.js';
+import { groupBy } from '../lists.js';
 import { figure } from '../wording.js';
-import { groupBy } from './spelling.js';
 import type { Skimmer, Table } from './table.js';
 
 const DELIMITERS = ['\t', ',', ';', '|'];

@@ -54,16 +54,6 @@ export function unguarded(cell: string): string {
   return text[0] === '=' || text[0] === "'" ? text.replace(/^="(.*)"$|^'(?=[-+=@0])/, '$1') : text;
 }
 
-/** Things by a key that several may share. */
-export function groupBy<Thing, Key>(things: Iterable<Thing>, keyOf: (thing: Thing) => Key): Map<Key, Thing[]> {
-  const groups = new Map<Key, Thing[]>();
-  for (const thing of things) {
-    const key = keyOf(thing);
-    if (!groups.get(key)?.push(thing)) groups.set(key, [thing]);
-  }
-  return groups;
-}
-
 /** Users' text in a message. */
 export function shown(text: string): string {
   const line = text.replace(/\s+/g, ' ').trim();

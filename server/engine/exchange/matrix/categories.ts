@@ -2,6 +2,7 @@
 import { InputError } from '../../errors.js';
 import { cited } from '../../language/spelling.js';
 import { LIMITS } from '../../limits.js';
+import { range } from '../../lists.js';
 import { numberOf } from '../../responses/spelling.js';
 import { listed } from '../../wording.js';
 
@@ -41,7 +42,7 @@ const isLetter = (label: string): boolean => /^[A-Z]$/i.test(label);
 const isWhole = (label: string): boolean => /^-?\d{1,4}$/.test(label);
 const isRanked = (label: string): boolean => isLetter(label) || isWhole(label);
 const rankOf = (label: string): number => (isLetter(label) ? label.toUpperCase().charCodeAt(0) - 64 : +label);
-const range = (from: number, to: number): number[] => Array.from({ length: to - from + 1 }, (_, step) => from + step);
+const between = (from: number, to: number): number[] => range(from, to - from + 1);
 const distinct = <Value>(values: Value[]): Value[] => [...new Set(values)];
 const ascending = (values: number[]): number[] => distinct(values).sort((a, b) => a - b);
 
@@ -49,7 +50,7 @@ const ascending = (values: number[]): number[] => distinct(values).sort((a, b) =
 function missingCodes(known: number[], seen: number[]): number[] {
   const all = new Set([...known, ...seen]);
   const reaches = (value: number, target: number): boolean =>
-    range(Math.min(value, target), Math.max(value, target)).every((step) => all.has(step));
+    between(Math.min(value, target), Math.max(value, target)).every((step) => all.has(step));
   // A scale may run from -2 to 2, and labels 1 3 5 9 are no run at all.
   const apart = (value: number): boolean =>
     value < 0
@@ -148,7 +149,7 @@ function fillGaps(
     return observed.students < SMALL_CLASS && top === usual - 1 ? usual : top;
   }
   const labels = ranks.map((own, j) =>
-    (consecutive || own.length < 2 ? range(lowest, topOf(tops[j])) : own).map(spell),
+    (consecutive || own.length < 2 ? between(lowest, topOf(tops[j])) : own).map(spell),
   );
   if (options || !consecutive || (scored && !observed)) return { labels, notices: [] };
 

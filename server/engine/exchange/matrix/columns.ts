@@ -1,6 +1,7 @@
 // R ties a Q-matrix to the data by position, and a test by name: each item takes the name of its column.
 import { InputError } from '../../errors.js';
-import { groupBy, numberInId, unguarded, wordsOf } from '../../responses/spelling.js';
+import { groupBy } from '../../lists.js';
+import { numberInId, unguarded, wordsOf } from '../../responses/spelling.js';
 import {
   ADDRESS_HEADER,
   FAMILY_NAME_HEADER,

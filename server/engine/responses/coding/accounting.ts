@@ -1,4 +1,5 @@
 // Says what was made of a file.
+import { groupBy } from '../../lists.js';
 import { labelsOf, type ScoredItem } from '../../qmatrix/test.js';
 import { counted, listed } from '../../wording.js';
 import type { Account } from '../account.js';
@@ -7,7 +8,7 @@ import type { Coded } from './encode.js';
 import type { Interpretation, Source } from './interpret.js';
 import { columnsNamed } from '../job.js';
 import type { Reading } from './strands.js';
-import { groupBy, shown } from '../spelling.js';
+import { shown } from '../spelling.js';
 
 const MATCHES: Record<Slot['by'], string> = {
   id: 'by id',

@@ -1,11 +1,12 @@
 // From tokens to the matrix of codes.
+import { groupBy } from '../../lists.js';
 import { analysedItems } from '../../qmatrix/test.js';
 import { counted } from '../../wording.js';
 import type { Account } from '../account.js';
 import { ABSENT, BLANK, sharedBytes } from '../coded.js';
 import type { Interpretation, Source } from './interpret.js';
 import { Mismatch } from '../refusal.js';
-import { groupBy, shown } from '../spelling.js';
+import { shown } from '../spelling.js';
 import { OVERFLOW } from '../rows/tokens.js';
 
 export interface Coded extends Pick<Account, 'blanks' | 'values'> {

@@ -1,11 +1,12 @@
 // Names the values that are no options, and what to write about them.
 import type { Problem } from '../../errors.js';
+import { groupBy } from '../../lists.js';
 import { analysedItems, labelsOf } from '../../qmatrix/test.js';
 import { counted, listed } from '../../wording.js';
 import { typedAsDate } from '../dates.js';
 import { LETTERS, namesOption, numbersFrom } from './options.js';
 import { advice, Mismatch, type Way } from '../refusal.js';
-import { groupBy, numberOf, shown } from '../spelling.js';
+import { numberOf, shown } from '../spelling.js';
 import { byCodes, codesWay, EITHER, hasTexts, sizeOf, type Reading, type Strand, type Trials } from './strands.js';
 
 const MOST_NAMED = 10;

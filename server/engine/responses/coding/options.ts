@@ -1,4 +1,5 @@
 // How one cell names one option.
+import { range } from '../../lists.js';
 import { labelsOf, type Item } from '../../qmatrix/test.js';
 import { typedAsDate } from '../dates.js';
 import { fold, gist, isSameValue, numberOf, tidy, unguarded } from '../spelling.js';
@@ -84,8 +85,7 @@ export interface Lookups {
 }
 
 export const LETTERS = 'ABCDEFGHIJKLMNOPQRSTUVWXYZ'.split('');
-export const numbersFrom = (first: number, length: number): string[] =>
-  Array.from({ length }, (_, index) => String(first + index));
+export const numbersFrom = (first: number, length: number): string[] => range(first, length).map(String);
 
 const known = new WeakMap<Item, Lookups>();
 

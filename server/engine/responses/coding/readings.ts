@@ -1,10 +1,11 @@
 // Settles how a file's cells name options: by one reading that fits them all and has no rival.
+import { groupBy } from '../../lists.js';
 import { labelsOf, type Item } from '../../qmatrix/test.js';
 import { listed } from '../../wording.js';
 import { misfits } from './misfits.js';
 import { codeLookup, LETTERS, lookupsOf, numbersFrom } from './options.js';
 import { undecided, type Way } from '../refusal.js';
-import { fold, groupBy, numberOf, shown } from '../spelling.js';
+import { fold, numberOf, shown } from '../spelling.js';
 import {
   BY_LETTER,
   BY_NUMBER,

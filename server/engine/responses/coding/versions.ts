@@ -1,11 +1,12 @@
 // Which version each student sat, and so which item each column was for them.
+import { groupBy } from '../../lists.js';
 import type { Form, Item, Test } from '../../qmatrix/test.js';
 import { counted, listed } from '../../wording.js';
 import type { Collected, Slot } from '../rows/collect.js';
 import { filled, nameOf, type Job } from '../job.js';
 import type { Layout } from '../layout/layout.js';
 import { Mismatch, undecided, type Place, type Way } from '../refusal.js';
-import { fold, groupBy, numberInId, numberOf, shown } from '../spelling.js';
+import { fold, numberInId, numberOf, shown } from '../spelling.js';
 import type { Roster } from '../rows/roster.js';
 import { countsOf } from '../rows/tokens.js';
 import { isBlank } from '../table.js';

@@ -1,4 +1,5 @@
 // Answers known only by where they stand, in a table with no header or in a scanner's lines.
+import { range } from '../../lists.js';
 import { labelsOf } from '../../qmatrix/test.js';
 import { counted } from '../../wording.js';
 import { columnsNamed, filled, mostly, noNotes, printedLength, type Job } from '../job.js';
@@ -20,8 +21,6 @@ import { isBlank, type Table } from '../table.js';
 import { DOUBLE_MARK } from '../vocabulary.js';
 
 const MOST_TITLES = 5;
-
-export const range = (start: number, length: number): number[] => Array.from({ length }, (_, index) => start + index);
 
 export const inOrder = (columns: readonly number[], headers: readonly string[], key = false): Question[] =>
   columns.map((column, index) => ({ column, header: headers[column], key, by: 'position', number: index + 1 }));

@@ -1,6 +1,7 @@
 // A scanner's lines: no separators, and a character for each answer.
+import { range } from '../../lists.js';
 import { counted } from '../../wording.js';
-import { bareRoles, findWindow, inOrder, range } from './bare.js';
+import { bareRoles, findWindow, inOrder } from './bare.js';
 import { noNotes, printedLength, type Job, type Notes } from '../job.js';
 import { bodyOf, headOf, recut, type Head, type Layout } from './layout.js';
 import { Mismatch } from '../refusal.js';

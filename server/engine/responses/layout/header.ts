@@ -1,8 +1,9 @@
 // Finding the header of a wide table, and making it whole from the rows around it.
+import { groupBy } from '../../lists.js';
 import { filled, mostly, type Job } from '../job.js';
 import { bodyOf, type Frame, type Head } from './layout.js';
 import type { Reference } from './references.js';
-import { groupBy, numberOf, wordsOf } from '../spelling.js';
+import { numberOf, wordsOf } from '../spelling.js';
 import { isBlank } from '../table.js';
 import { aspectOf, isIdHeader, KEY_ROW, NAME_HEADER, squashed } from '../vocabulary.js';
 

@@ -1,11 +1,12 @@
 // Which columns hold the answers, and to which questions.
+import { groupBy } from '../../lists.js';
 import type { Item } from '../../qmatrix/test.js';
 import { listed } from '../../wording.js';
 import { Evidence, type Candidate, type Run } from './evidence.js';
 import { columnNamed, nameOf, printedLength, type Job } from '../job.js';
 import type { Columns, Question } from './layout.js';
 import { Mismatch, undecided, type Way } from '../refusal.js';
-import { fold, groupBy, numberInId, shown, wordsOf } from '../spelling.js';
+import { fold, numberInId, shown, wordsOf } from '../spelling.js';
 import { aspectOf } from '../vocabulary.js';
 
 interface Claim extends Candidate {

@@ -1,6 +1,7 @@
 // What one header says about a question.
+import { groupBy } from '../../lists.js';
 import type { Item } from '../../qmatrix/test.js';
-import { gist, groupBy, tidy, unguarded, wordsOf } from '../spelling.js';
+import { gist, tidy, unguarded, wordsOf } from '../spelling.js';
 import { aspectOf, type Aspect } from '../vocabulary.js';
 
 export interface Reference {

@@ -1,6 +1,7 @@
 // A column that holds all of a student's answers, such as ABDC.
+import { range } from '../../lists.js';
 import { counted } from '../../wording.js';
-import { bareRoles, inOrder, range } from './bare.js';
+import { bareRoles, inOrder } from './bare.js';
 import { columnsNamed, filled, mostly, nameOf, noNotes, printedLength, type Job } from '../job.js';
 import { bareFrame, columnsOf, plainFrame, recut, type Frame, type Head, type Layout } from './layout.js';
 import { Mismatch, undecided } from '../refusal.js';

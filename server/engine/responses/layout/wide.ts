@@ -1,4 +1,5 @@
 // A row a student, under a header that names the questions.
+import { groupBy } from '../../lists.js';
 import { frameAt } from './header.js';
 import { columnNamed, filled, mostly, noNotes, type Job } from '../job.js';
 import { columnsOf, type Columns, type Head, type Layout, type Pair, type Question } from './layout.js';
@@ -6,7 +7,7 @@ import { questionsOf } from './questions.js';
 import type { Reference } from './references.js';
 import { Mismatch } from '../refusal.js';
 import { rolesOf } from './roles.js';
-import { gist, groupBy, shown } from '../spelling.js';
+import { gist, shown } from '../spelling.js';
 import type { Table } from '../table.js';
 
 type References = Columns['references'];

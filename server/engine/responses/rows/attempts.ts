@@ -1,4 +1,5 @@
 // Which of a roster's entries count.
+import { groupBy } from '../../lists.js';
 import { counted, listed } from '../../wording.js';
 import { momentOf } from '../dates.js';
 import { repeatsIn } from './id-index.js';
@@ -6,7 +7,7 @@ import { noteSkipped, type Job } from '../job.js';
 import type { Layout } from '../layout/layout.js';
 import { undecided } from '../refusal.js';
 import type { Roster } from './roster.js';
-import { fold, groupBy, shown, wordsOf } from '../spelling.js';
+import { fold, shown, wordsOf } from '../spelling.js';
 
 /**
  * Picks the attempt that counts from one student's moments, or none where they do not order the attempts.
