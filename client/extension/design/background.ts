@@ -43,6 +43,11 @@ export class Background<Value> {
       });
   }
 
+  /** What the command gave for this very input, if it has ended. */
+  valueFor(input: string): Value | undefined {
+    return this.outcome.state === 'done' && this.request?.endsWith(`\n${input}`) ? this.outcome.value : undefined;
+  }
+
   /** Kills the run, if there is one. What has been computed stays. */
   stop(): void {
     if (this.running) this.request = undefined;

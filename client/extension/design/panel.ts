@@ -25,7 +25,7 @@ import { loadPage } from '../webview.js';
 import { Background, textOf } from './background.js';
 import { addItem, analysisOf, editGrid, goTo, stepHistory } from './edits.js';
 import { GridModel } from './grid.js';
-import { repairTest } from './repair.js';
+import { inputOf, repairTest } from './repair.js';
 
 /** Milliseconds without an edit before anything but the grid is worked out. */
 const QUIET = 300;
@@ -210,8 +210,11 @@ export class DesignPanel {
         return this.panel.reveal();
       case 'repair':
         return repairTest(test);
-      case 'add-item':
-        return addItem(test, forecast.outcome.value!.next[message.next]);
+      case 'add-item': {
+        // The button outlives an edit by a moment, as in a double click. Its advice was for the text before.
+        const next = forecast.valueFor(inputOf(test))?.next[message.next];
+        if (next) await addItem(test, next);
+      }
     }
   }
 }

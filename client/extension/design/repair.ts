@@ -8,7 +8,7 @@ import { plainText, withProgress } from '../cli.js';
 import { runOnText, textOf } from './background.js';
 import { analysisOf, apply } from './edits.js';
 
-const inputOf = (document: TextDocument): string => textOf(workableTest(analysisOf(document)).test);
+export const inputOf = (document: TextDocument): string => textOf(workableTest(analysisOf(document)).test);
 
 /** Finds the steps, and applies those that `choose` keeps as one edit. */
 export async function repairTest(
