@@ -1,4 +1,5 @@
 import { Fragment, type JSX } from 'preact';
+import { along } from '../parts/bars.js';
 
 /** "a, b and c", with each name set apart from the sentence. */
 export function Names({ of: names, or }: { of: readonly string[]; or?: boolean }): JSX.Element {
@@ -21,7 +22,7 @@ export const sentence = (phrase: string): string => `${phrase[0].toUpperCase()}$
 export function Meter({ share, tone = '' }: { share: number; tone?: string }): JSX.Element {
   return (
     <span class={`meter ${tone}`} aria-hidden="true">
-      <span style={{ width: `${100 * Math.min(1, Math.max(0, share))}%` }} />
+      <span style={{ width: along(share) }} />
     </span>
   );
 }

@@ -39,7 +39,7 @@ function data({ inputs, summary, items, test, completeness, attributes }: LazyRe
   return [
     `We analysed the responses of ${students} (${files}) to ${some(items.length, 'item')} (${fileName(inputs.test.path)}) that measure ${some(attributes.length, 'attribute')}: ${series(attributes, 20)}.`,
     summary.silent > 0 &&
-      `Another ${whole(summary.silent)} answered no item and ${summary.silent > 1 ? 'were' : 'was'} not classified.`,
+      `Another ${whole(summary.silent)} answered no item${occasions.length > 1 ? ' on the last occasion' : ''} and ${summary.silent > 1 ? 'were' : 'was'} not classified.`,
     completeness.profiles < 2 ** attributes.length &&
       `Prerequisites among the attributes left ${whole(completeness.profiles)} permitted profiles.`,
     blanks > 0 &&

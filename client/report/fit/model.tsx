@@ -24,13 +24,14 @@ function verdictOn({
     ];
   if (srmsr === null) return ['', 'There are too few answers to judge the fit.', ''];
   if (srmsr < 0.05) return ['good', 'The model fits well.', 'It gives back the relations between the items closely.'];
+  const students = examinees.filter(({ profile }) => profile !== null).length;
   // Sampling alone gives an SRMSR near 1/√N, so a small class cannot reach the usual mark of 0.05.
-  if (worstPairs.some(({ p }) => p < 0.05) || srmsr > 0.05 + 1.2 / Math.sqrt(examinees.length))
+  if (worstPairs.some(({ p }) => p < 0.05) || srmsr > 0.05 + 1.2 / Math.sqrt(students))
     return ['warn', 'The model misses something.', `Some items go together more, or less, than it expects. ${misfit}`];
   return [
     '',
     'No clear sign of misfit.',
-    `The differences are about what chance gives with ${some(examinees.length, 'student')}.`,
+    `The differences are about what chance gives with ${some(students, 'student')}.`,
   ];
 }
 

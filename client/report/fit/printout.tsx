@@ -26,6 +26,8 @@ interface PrintoutProps {
   job: Job;
   title: string;
   facts: string[];
+  /** The students of the class summary, and those whose sheets are printed. */
+  members: number[];
   listed: number[];
 }
 
@@ -43,7 +45,7 @@ function shrinkToFit(): void {
 }
 
 /** The teacher's pages, then the sheets: each starts a page, and tells of one student alone. */
-export function Printout({ job, title, facts, listed }: PrintoutProps): JSX.Element {
+export function Printout({ job, title, facts, members, listed }: PrintoutProps): JSX.Element {
   const { result, view } = useReading();
   useLayoutEffect(shrinkToFit, []);
   const sheets = job.includes('sheet') ? [view.student!] : job.includes('sheets') ? listed : [];
@@ -55,7 +57,7 @@ export function Printout({ job, title, facts, listed }: PrintoutProps): JSX.Elem
     );
   const parts: Partial<Record<Part, ComponentChild>> = {
     class: <ClassPage />,
-    roster: <Roster listed={listed} />,
+    roster: <Roster listed={members} />,
     item: <ItemPage position={view.item!} />,
     items: [
       leftOut(result.items.length, 'items are printed. The Excel workbook has them all.'),

@@ -104,7 +104,7 @@ export function FitReport({ result }: Pick<Reading, 'result'>): JSX.Element {
     estimator ? `${method} (${estimator})` : method,
   ];
   const printJob = usePaper<Job>((job = jobOn(view)) =>
-    within(<Printout {...{ job, title, facts }} listed={printed} />),
+    within(<Printout {...{ job, title, facts, members }} listed={printed} />),
   );
   const choice = (label: string, job: Job): Choice => ({ label, act: () => printJob(job) });
   const prints = [
