@@ -37,6 +37,17 @@ describe('left to itself', () => {
     );
   });
 
+  test('a run that cannot settle stops at the cap, and names the parameters', () => {
+    // One item cannot tell two classes apart, and with no burn-in nothing is tuned to that.
+    const rows = [['id', 'S'], ...Array.from({ length: 150 }, (_, i) => [`s${i}`, `${i % 3}`])];
+    const settings = { estimator: 'mcmc', method: 'ordm', priors: 'published', chains: 1, burnIn: 0 };
+    const result = fit('attribute a\nscale s 0 1 2\nitem S on s needs a\n', rows, settings);
+    expect(result.fit.converged).toBe(false);
+    expect(result.sampling.iterations).toBe(25_000);
+    expect(result.sampling.verdict).toMatch(/after the limit of 25,000 iterations.*effect S a/);
+    expect(result.warnings).toContain(result.sampling.verdict);
+  });
+
   test('one student, and one who answered nothing, give finite results', () => {
     const result = mcmc({ method: 'mc-s-dina1' }, [
       ...responses.slice(0, 2),

@@ -6,7 +6,7 @@ export const DEFAULT_CHAINS = 4;
 const MOST_CHAINS = 64;
 const MOST_ITERATIONS = 10_000_000;
 /** Each chain is judged by its halves, which fewer draws than this cannot fill. */
-export const FEWEST_DRAWS = 10;
+const FEWEST_DRAWS = 10;
 
 /** The methods that have published priors, and the distribution over profiles that those priors imply. */
 const PUBLISHED: Partial<Record<Method, Distribution>> = {

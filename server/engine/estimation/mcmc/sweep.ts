@@ -23,6 +23,8 @@ export const LEAST_SHARE = 1e-300;
 
 export class Sweep {
   readonly moves: Move[];
+  /** How many of the moves are made in every pass. Those of the families follow, once. */
+  private readonly repeated: number;
   private readonly saved: Float64Array;
   /** By row: its log-likelihood now, and under the move being weighed. */
   private readonly current: Float64Array;
@@ -46,8 +48,6 @@ export class Sweep {
     this.proposed = this.current.slice();
     this.repeated = this.moves.length - prior.families.reduce((sum, family) => sum + family.hypers.length, 0);
   }
-
-  private readonly repeated: number;
 
   /** Forward or backward by lot, which makes the whole reversible: the caller may refuse it as one proposal. */
   update(state: Float64Array, counts: Float64Array, walk: Walk): void {

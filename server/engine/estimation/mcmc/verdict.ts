@@ -1,8 +1,8 @@
 import type { DrawSummary } from '../../evaluation/posterior/convergence.js';
 import { counted, figure, listed } from '../../wording.js';
 
-export const RHAT_LIMIT = 1.01;
-export const ESS_GOAL = 400;
+const RHAT_LIMIT = 1.01;
+const ESS_GOAL = 400;
 const CONSTANT = 1e-12;
 
 /** About how many times longer the run must be for this parameter. It has settled when that is under 1. */
