@@ -1,6 +1,7 @@
 import { extname } from 'node:path';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { DISTRIBUTIONS, ESTIMATORS } from '../../server/engine/analysis/settings.js';
+import { MOST_CHAINS } from '../../server/engine/estimation/mcmc/settings.js';
 import { UsageError } from '../../server/engine/errors.js';
 import type { Context } from '../../server/engine/numeric/threads.js';
 import type { Responses } from '../../server/engine/responses/coded.js';
@@ -37,7 +38,7 @@ export const fitsModels = (command: Command): Command =>
     .addOption(new Option('--priors <priors>', "mcmc: the paper's priors").choices(['published']))
     .addOption(seedOption())
     .option('--max-iterations <n>', 'map, ml: stop there, as not converged', wholeNumber(1))
-    .option('--chains <n>', 'mcmc: the number of chains', wholeNumber(1))
+    .option('--chains <n>', 'mcmc: the number of chains', wholeNumber(1, MOST_CHAINS))
     .option(
       '--iterations <n>',
       'mcmc: iterations of each chain, burn-in included (default: until converged)',

@@ -9,3 +9,9 @@ export function groupBy<Thing, Key>(things: Iterable<Thing>, keyOf: (thing: Thin
   }
   return groups;
 }
+
+export function sum(values: Iterable<number>): number {
+  let total = 0;
+  for (const value of values) total += value;
+  return total;
+}

@@ -1,6 +1,7 @@
 import type { Comparison } from '../../../server/engine/analysis/result.js';
 import { aligned } from '../door.js';
-import { fixed, percent } from './fit.js';
+import { percent } from '../../report/words.js';
+import { fixed } from './fit.js';
 
 export function compareText({ fits, criterion, agreement }: Comparison): string {
   const sampled = criterion === 'looic';

@@ -1,11 +1,11 @@
 import type { LazyResult } from '../../../server/engine/analysis/result.js';
 import { counted, figure } from '../../../server/engine/wording.js';
+import { percent } from '../../report/words.js';
 import { aligned, printable } from '../door.js';
 
 const MOST_STUDENTS = 60;
 const VERDICTS: Record<string, string> = { '1': 'yes', '0': 'no', '?': 'not sure', '-': 'not determined' };
 
-export const percent = (share: number | null): string => (share === null ? '–' : `${Math.round(100 * share)}%`);
 export const fixed = (value: number | null, digits = 1): string => value?.toFixed(digits) ?? '–';
 
 /** The class, the fit and (unless they went to a file) the students. */

@@ -50,7 +50,8 @@ export function cautions(
   );
   about(
     (item) => item.difficulty === 0,
-    (ids) => `Nobody got ${ids} right. Check the key; such an item has no discrimination.`,
+    (ids) =>
+      `Nobody got ${ids} right. Such an item has no discrimination${profiles.length - silent < FEW_STUDENTS ? '' : ': check its key'}.`,
   );
   about(
     (item) => item.discrimination === null && item.difficulty !== null && item.difficulty % 1 !== 0,

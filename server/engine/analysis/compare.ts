@@ -1,3 +1,4 @@
+import { sum } from '../lists.js';
 import { InputError, UsageError } from '../errors.js';
 import { classifiedCount, type Classification } from '../estimation/classification.js';
 import { publishedProfiles } from '../estimation/mcmc/settings.js';
@@ -73,28 +74,17 @@ export function compareResponses(
     }
     requireAnswers(found.classification, responses);
     const {
-      converged,
-      data,
-      deviance,
-      parameters,
-      aic,
-      bic,
-      srmsr,
-      looic,
-      accuracy,
       warnings: own,
+      accuracy,
+      iterations: _i,
+      worstPairs: _w,
+      ppp: _p,
+      ...figures
     } = statisticsOf(test, evidence, found);
     warnings.push(...own);
     const row = {
       method: found.settings.method,
-      converged,
-      data,
-      deviance,
-      parameters,
-      aic,
-      bic,
-      srmsr,
-      looic,
+      ...figures,
       accuracy: accuracy?.profile ?? null,
       rank: null,
       recommended: false,
@@ -154,7 +144,7 @@ function rank(entries: Entry[], criterion: Comparison['criterion']): string[] {
 
 function difference(own: Float64Array, best: Float64Array): ComparedFit['elpdDifference'] {
   const gaps = own.map((value, i) => value - best[i]);
-  const estimate = gaps.reduce((a, b) => a + b, 0);
+  const estimate = sum(gaps);
   const squares = gaps.reduce((sum, gap) => sum + (gap - estimate / gaps.length) ** 2, 0);
   return { estimate, se: Math.sqrt((gaps.length * squares) / Math.max(1, gaps.length - 1)) };
 }

@@ -171,7 +171,7 @@ export function statisticsOf(
     parameters: fit?.parameterCount ?? null,
     aic: fit ? fit.deviance + 2 * fit.parameterCount : null,
     bic: fit ? fit.deviance + Math.log(students) * fit.parameterCount : null,
-    accuracy: fit ? estimatedAccuracy(classification, test.attributes.length) : null,
+    accuracy: fit ? estimatedAccuracy(classification, fit.model, test.attributes.length) : null,
     looic: loo ? -2 * loo.elpd : null,
     ppp: fit?.mcmc?.ppp ?? null,
     ...(fit ? pairFit(analysedItems(test), fit.model, evidence) : { srmsr: null, worstPairs: [], warnings: [] }),

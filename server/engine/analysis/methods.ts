@@ -55,7 +55,7 @@ export function suitableMethods(test: Test): MethodGuide[] {
   }));
 }
 
-export function requireSuitable(test: Test, method: Method): void {
+function requireSuitable(test: Test, method: Method): void {
   if (!test.attributes.length)
     throw new InputError('The test has no attributes, so there is nothing to tell. Declare some.');
   const suitable = suitableMethods(test).map((guide) => guide.method);

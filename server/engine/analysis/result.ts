@@ -17,12 +17,12 @@ export interface Examinee {
   mastery: (number | null)[];
   /** A character an attribute: `1` mastered, `0` not yet, `?` the answers leave it open, `-` the test cannot tell. */
   verdicts: string;
-  /** Parametric methods: the posterior probability of `profile`. */
+  /** Parametric methods: the posterior probability of `profile`, with those that the test cannot tell from it. */
   probability?: number;
   /** mc-npc and npc. */
   distance?: number | null;
   tied?: string[];
-  /** Standardised agreement of the answers with the profile (lz); far below 0 is unusual. */
+  /** Standardised agreement of the answers with the profile (lz); far below 0 is unusual. Null where no answer could surprise. */
   personFit?: number | null;
   flags?: ('few-answers' | 'unusual')[];
 }

@@ -1,3 +1,4 @@
+import { sum } from '../lists.js';
 import { quietly, type Context } from '../numeric/threads.js';
 import type { Test } from '../qmatrix/test.js';
 import { APPLIES, RANDOM, type Conditions, type StudiedMethod } from '../study/conditions.js';
@@ -98,7 +99,7 @@ export function runStudy(plan: Plan, source: Source, context: Context = quietly,
 }
 
 function meanOf(values: number[]): Mean {
-  const mean = values.reduce((a, b) => a + b) / values.length;
+  const mean = sum(values) / values.length;
   const squares = values.reduce((sum, value) => sum + (value - mean) ** 2, 0);
   return { mean, se: values.length > 1 ? Math.sqrt(squares / (values.length - 1) / values.length) : null };
 }

@@ -4,7 +4,7 @@ import { NO_PROFILE, SLOTS } from '../estimation/classification.js';
 import type { Matrix } from '../responses/coded.js';
 
 /** A group, and the others together, each need this many students. */
-export const DIF_STUDENTS = 50;
+const DIF_STUDENTS = 50;
 const MOST_GROUPS = 20;
 /** A smaller gap in the share right is not worth an item writer's time, however sure it is. */
 const LEAST_GAP = 0.1;

@@ -1,3 +1,4 @@
+import { sum } from '../lists.js';
 import type { ItemResult, LatentGroup } from '../analysis/result.js';
 import { SLOTS } from '../estimation/classification.js';
 import type { FittedItem } from '../estimation/fitted.js';
@@ -9,8 +10,6 @@ import { BLANK } from '../responses/coded.js';
 /** A distractor is dead when, of at least this many students, under this share chose it. */
 const DEAD = { students: 20, share: 0.02 };
 
-const total = (values: Iterable<number>): number => [...values].reduce((a, b) => a + b, 0);
-
 /** A `tallyGroups` table summed over its groups. */
 export const overGroups = (counts: Int32Array): Int32Array =>
   counts.reduce((sums, count, at) => ((sums[at % SLOTS] += count), sums), new Int32Array(SLOTS));
@@ -18,7 +17,7 @@ export const overGroups = (counts: Int32Array): Int32Array =>
 /** The mean score, as a share of the top one, of those who have a profile. `shares` is the item's part of a `shareTable`. */
 export function difficultyOf(counts: Int32Array, shares: Float64Array): number | null {
   const scored = [...overGroups(counts.subarray(0, -SLOTS))].map((count, slot) => (shares[slot] < 0 ? 0 : count));
-  return total(scored) ? total(scored.map((count, slot) => count * shares[slot])) / total(scored) : null;
+  return sum(scored) ? sum(scored.map((count, slot) => count * shares[slot])) / sum(scored) : null;
 }
 
 /** The item as written, and how often each option was chosen. */
@@ -29,7 +28,7 @@ export function describeItem(
 ): Omit<ItemResult, 'groups' | 'difficulty' | 'discrimination'> {
   const { levels, vectors, top } = codingOf(item);
   const labels = labelsOf(item);
-  const answered = total(counts.subarray(0, labels.length));
+  const answered = sum(counts.subarray(0, labels.length));
   const options = labels.map((label, h) => {
     const { text, why, shows = [] } = item.kind === 'choice' ? item.options[h] : {};
     const key = levels[h] === top;
@@ -57,7 +56,7 @@ export function latentGroups({ groups, outcomes, probabilities }: FittedItem, co
   const alone = outcomes.map((outcome) => outcomes.indexOf(outcome) === outcomes.lastIndexOf(outcome));
   return groups.map((label, g) => {
     const chosen = [...counts.subarray(g * SLOTS, g * SLOTS + outcomes.length)];
-    const students = total(chosen);
+    const students = sum(chosen);
     return {
       label,
       students,
@@ -70,10 +69,10 @@ export function latentGroups({ groups, outcomes, probabilities }: FittedItem, co
 /** Item fit, from answers shared among the groups by their posteriors. Null when nobody answered. */
 export function rmsd({ groups, probabilities }: FittedItem, counts: Float64Array): number | null {
   const width = probabilities.length / groups.length;
-  const sizes = groups.map((_, g) => total(counts.subarray(g * width, (g + 1) * width)));
+  const sizes = groups.map((_, g) => sum(counts.subarray(g * width, (g + 1) * width)));
   const squares = counts.map((count, at) => {
     const size = sizes[Math.floor(at / width)];
     return size && size * (count / size - probabilities[at]) ** 2;
   });
-  return total(sizes) ? Math.sqrt(total(squares) / total(sizes) / width) : null;
+  return sum(sizes) ? Math.sqrt(sum(squares) / sum(sizes) / width) : null;
 }

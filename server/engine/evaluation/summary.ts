@@ -8,7 +8,7 @@ import { figure } from '../wording.js';
 import { spellVerdicts, type Verdicts } from './verdicts.js';
 
 /** Fewer students than this make no fair comparison, and could be told from the figures. */
-export const SMALL_GROUP = 10;
+const SMALL_GROUP = 10;
 const MOST_COHORTS = 200;
 const COMMON_PROFILES = 12;
 

@@ -1,7 +1,7 @@
 import { NO_PROFILE, type Classification } from '../estimation/classification.js';
 
 /** A posterior probability at least this far from 0 or 1 is "not sure". */
-export const DOUBT = 0.25;
+const DOUBT = 0.25;
 
 /** By examinee, as masks. An attribute in neither is left open by the answers, or undetermined. */
 export interface Verdicts {

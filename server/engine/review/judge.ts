@@ -1,3 +1,4 @@
+import { sum } from '../lists.js';
 import { codingOf } from '../qmatrix/levels.js';
 import { contains, sizeOf } from '../qmatrix/mask.js';
 import type { Item, ScoredItem, Test } from '../qmatrix/test.js';
@@ -44,7 +45,7 @@ export function judgeKey(item: Item, { sample }: Case): Finding | undefined {
   const chances = groupChances({ groups: 2, groupOf: (profile) => +contains(profile, vectors[top]) }, sample);
   const n = sample.answers.length;
   const mastery = Float64Array.from(sample.answers, (_, i) => chances[2 * i + 1]);
-  const mean = mastery.reduce((a, b) => a + b, 0) / n;
+  const mean = sum(mastery) / n;
   const spread = mastery.reduce((sum, chance) => sum + (chance - mean) ** 2, 0);
 
   // Each option's share, regressed on the chance of mastery.

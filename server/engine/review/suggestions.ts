@@ -1,3 +1,4 @@
+import { sum } from '../lists.js';
 import { byMatch } from '../models/groups.js';
 import { describeLevel } from '../qmatrix/describe.js';
 import { codingOf, type Coding } from '../qmatrix/levels.js';
@@ -9,8 +10,6 @@ import { scoresOf, type Case } from './judge.js';
 import type { Suggestion } from './result.js';
 
 const percent = (share: number): string => `${Math.round(100 * share) || 0}%`;
-const total = (counts: Iterable<number>): number => [...counts].reduce((a, b) => a + b, 0);
-
 /** The steps from an item as written to the item as corrected: the key first, then each vector. */
 export function suggestionsFor([written, rekeyed, corrected]: Item[], found: Case, reclassified: number): Suggestion[] {
   const { attributes } = found.test;
@@ -33,11 +32,11 @@ export function suggestionsFor([written, rekeyed, corrected]: Item[], found: Cas
   /** How often a group, and everybody else, chose an option. */
   function contrast(level: number, option: number, verb = `chose ${labels[option]}`): string {
     const group = counts.subarray(level * labels.length, (level + 1) * labels.length);
-    const chosen = total(counts.filter((_, at) => at % labels.length === option));
-    const others = total(counts) - total(group);
-    const students = figure(Math.round(total(group) / found.sample.weight));
+    const chosen = sum(counts.filter((_, at) => at % labels.length === option));
+    const others = sum(counts) - sum(group);
+    const students = figure(Math.round(sum(group) / found.sample.weight));
     const rest = others >= 1 ? `; of the others, ${percent((chosen - group[option]) / others)}` : '';
-    return `Of about ${students} students with ${whoHas(coding, level)}, ${percent(group[option] / total(group))} ${verb}${rest}.`;
+    return `Of about ${students} students with ${whoHas(coding, level)}, ${percent(group[option] / sum(group))} ${verb}${rest}.`;
   }
 
   const suggestions: Suggestion[] = [];
@@ -76,7 +75,7 @@ export function suggestionsFor([written, rekeyed, corrected]: Item[], found: Cas
       const group = scoresOf(rekeyed, found)
         .counts.subarray(old.levels[h] * labels.length)
         .subarray(0, labels.length);
-      const summary = `Only ${percent(group[h] / total(group))} of the students with ${whoHas(old, old.levels[h])} chose ${labels[h]}.`;
+      const summary = `Only ${percent(group[h] / sum(group))} of the students with ${whoHas(old, old.levels[h])} chose ${labels[h]}.`;
       const message = `Option ${labels[h]} of ${written.id} may be better uncoded: it does not stand for ${names(before[h])}.`;
       suggestions.push({ ...change, option: labels[h], message, ...common(summary) });
     }

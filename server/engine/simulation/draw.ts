@@ -7,7 +7,7 @@ export interface Drawn extends Matrix {
   profiles: Int32Array;
 }
 
-export function drawProfiles(
+function drawProfiles(
   { profiles, weights }: Pick<FittedModel, 'profiles' | 'weights'>,
   examinees: number,
   random: Random,

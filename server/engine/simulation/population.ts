@@ -1,5 +1,6 @@
 import normalCdf from '@stdlib/stats-base-dists-normal-cdf';
 import normalQuantile from '@stdlib/stats-base-dists-normal-quantile';
+import { sum } from '../lists.js';
 import { closure, permittedProfiles } from '../qmatrix/profiles.js';
 import type { Attribute } from '../qmatrix/test.js';
 
@@ -39,6 +40,6 @@ export function correlatedShares(
   passed.forEach(
     (weight, mask) => (held[needed.reduce((profile, own) => (own & ~mask ? profile : profile | own), 0)] += weight),
   );
-  const total = passed.reduce((a, b) => a + b);
+  const total = sum(passed);
   return Float64Array.from(permittedProfiles(attributes), (profile) => held[profile] / total);
 }

@@ -1,3 +1,4 @@
+import { sum } from '../lists.js';
 import { METHODS, type FitSettings } from '../analysis/settings.js';
 import { LIMITS } from '../limits.js';
 import { listed } from '../wording.js';
@@ -88,7 +89,7 @@ export const RULES: Record<keyof Conditions, Rule> = {
   mastery: (value) => (value === 'graded' ? undefined : range(0.01, 0.99)(value)?.concat(', or graded')),
   shares: (value) => {
     const shares = sharesOf(String(value));
-    const total = shares.reduce((a, b) => a + b);
+    const total = sum(shares);
     return shares.every((share) => share >= 0) && Math.abs(total - 1) < 0.01
       ? undefined
       : 'numbers that add up to 1, with spaces between';

@@ -1,3 +1,4 @@
+import { sum } from '../lists.js';
 import type { ParametricMethod } from '../analysis/settings.js';
 import { EStep } from '../estimation/e-step.js';
 import type { FittedModel } from '../estimation/fitted.js';
@@ -57,7 +58,7 @@ export function truthOf(cell: Conditions, test: Test, random: Random): Truth {
     weights = correlatedShares(test.attributes, draw(cell.correlation ?? USUAL_CORRELATION), shares);
   } else if (cell.profiles === 'given') {
     const shares = sharesOf(cell.shares!);
-    const total = shares.reduce((a, b) => a + b);
+    const total = sum(shares);
     [...profiles.keys()]
       .sort((a, b) => compareBits(profiles[a], profiles[b]))
       .forEach((p, place) => (weights[p] = shares[place] / total));

@@ -60,6 +60,13 @@ describe('fit', () => {
     expect(srmsr).toBeLessThan(0.03);
   });
 
+  it('does not count a profile as right when the test cannot tell it from another', () => {
+    const blind = `${deLaTorre.replace(/[01]{5}/g, '$&0')}\nattribute unasked`;
+    const { profile, attributes } = fit(blind, responses, { method: 'mc-dina' }).fit.accuracy;
+    expect(profile).toBeCloseTo(result.fit.accuracy.profile / 2, 2);
+    expect(attributes.at(-1)).toBeNull();
+  });
+
   it('estimates how many profiles are right', () => {
     const right = mean(result.examinees.map(({ profile }, i) => +(profile === truth[i + 1][1])));
     expect(Math.abs(result.fit.accuracy.profile - right)).toBeLessThan(0.02);

@@ -12,6 +12,24 @@ it('suggests nothing for a correct test', () => {
   expect(review(deLaTorre, responses)).toMatchObject({ conclusive: true, suggestions: [] });
 });
 
+it.each([
+  ['distractors draw only those with exactly their attributes', deLaTorre, 'mc-s-dina1'],
+  ['each attribute of a key helps in part', deLaTorre.replaceAll(/^(\s*[A-D]) +[01]{5}/gm, '$1 -'), 'gdina'],
+])('suggests nothing when %s', (_, test, method) => {
+  expect(changes(review(test, simulate(test, { examinees: 1000, method }).responses))).toEqual([]);
+});
+
+it('restores a vector when distractors draw only those with exactly their attributes', () => {
+  const exact = simulate(deLaTorre, { examinees: 1000, method: 'mc-s-dina1' }).responses;
+  expect(changes(review(rewrite(deLaTorre, 'I11', '*A 11000, B -, C -, D -'), exact))).toEqual(['recode I11 B 10000']);
+});
+
+it('does not take a weak item for a miscoded one', () => {
+  const weak = simulate(deLaTorre, { examinees: 600, hitRate: 0.33, seed: 6 }).responses;
+  const rows = responses.map((row, i) => (i % 4 ? row.with(21, weak[i][21]).with(25, weak[i][25]) : row));
+  expect(changes(review(deLaTorre, rows))).toEqual([]);
+});
+
 it('restores a key, a vector, a missing code and a spurious one', () => {
   const faulty = Object.entries({
     I3: 'A -, B -, *C 00100, D -',

@@ -3,7 +3,7 @@ import { UsageError } from '../../errors.js';
 import { figure, listed } from '../../wording.js';
 
 export const DEFAULT_CHAINS = 4;
-const MOST_CHAINS = 64;
+export const MOST_CHAINS = 64;
 const MOST_ITERATIONS = 10_000_000;
 /** Each chain is judged by its halves, which fewer draws than this cannot fill. */
 const FEWEST_DRAWS = 10;
