@@ -85,7 +85,7 @@ export async function serve(editor, profile, flags) {
     stdio: ['ignore', 'pipe', 'ignore'],
   });
   const ended = once(child, 'exit');
-  const kill = () => child.exitCode ?? child.signalCode ?? process.kill(-child.pid, 'SIGKILL');
+  const kill = () => child.exitCode ?? child.signalCode ?? process.kill(-Number(child.pid), 'SIGKILL');
   process.once('exit', kill);
   const origin = await new Promise((listening, fail) => {
     createInterface(child.stdout).on('line', (line) => {

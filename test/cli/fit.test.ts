@@ -13,7 +13,7 @@ const csv = (examinees, seed = 1) => `${simulate(test, { examinees, seed }).resp
 const classOf = (examinees, more = {}) => folderWith({ 't.qmc': test, 'class.csv': csv(examinees), ...more });
 const read = (folder, name) => readFileSync(join(folder, name), 'utf8');
 const json = (...args) => JSON.parse(qmc(...args, '--json').stdout);
-const timeless = ({ seconds: _, ...rest }) => rest;
+const timeless = (result) => ({ ...result, seconds: null });
 
 describe('qmc fit', () => {
   it('gives what the library gives, and the same again from a saved result', () => {

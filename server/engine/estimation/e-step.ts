@@ -63,11 +63,6 @@ export class EStep {
     );
   }
 
-  /** The size of a sample of at least `rows` rows. */
-  sampleSize(rows: number): number {
-    return (this.evidence.examinees * this.chunksFor(rows)) / this.plan.chunks;
-  }
-
   classify(cells: Float64Array): Expectation & { classification: Classification } {
     const into = emptyColumns(this.evidence.examinees, this.setup.attributes);
     return {

@@ -1,4 +1,5 @@
 import type { ModelSettings } from '../analysis/settings.js';
+import { sum } from '../lists.js';
 import { cellsOf } from '../models/blocks.js';
 import { logPrior, noPrior, updated, type Prior } from '../models/update.js';
 import { randomStream } from '../numeric/random.js';
@@ -62,11 +63,13 @@ class Ascent {
   /** EM on a sample, learning the priors as it goes. They keep each group to its meaning while estimates are poor. */
   warmUp(from: Float64Array): Float64Array {
     const { eStep } = this;
-    const enough = 2e-3 * eStep.sampleSize(SAMPLE);
+    let enough = 0;
     let values = from;
     for (let gain = Infinity, step = 0; (gain > enough || step < 2) && step < MOST_WARM_UPS && this.mayStep(); step++) {
       const cells = cellsOf(eStep.model, values);
       const { counts } = eStep.expect(cells, SAMPLE);
+      // By those who answered, so that silent students change nothing.
+      enough = 2e-3 * sum(counts.subarray(eStep.model.classesAt));
       this.prior = learnPrior(eStep.model, values, cells, counts);
       ({ values, gain } = updated(eStep.model, this.prior, values, counts));
     }

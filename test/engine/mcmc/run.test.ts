@@ -18,11 +18,13 @@ const methods = suitableMethods(parseTest(mixed)).filter(({ parametric }) => par
 test.each([...methods, { method: 'ordm', profiles: 'independent', core: 'dina' }])(
   '$method gives mastery near that of the map fit',
   ({ method, profiles, core }) => {
-    const result = mcmc({ method, profiles, core, chains: 1, iterations: 250, burnIn: 100 });
+    // The model's own data: under a wrong model the posterior is skewed, and its mean rightly leaves its mode.
+    const own = simulate(mixed, { examinees: 60, blanks: 0.1, method }).responses;
+    const result = mcmc({ method, profiles, core, chains: 1, iterations: 250, burnIn: 100 }, own);
     expect(unfinite(result)).toEqual([]);
-    const map = fit(mixed, responses, { method, profiles, core });
+    const map = fit(mixed, own, { method, profiles, core });
     const gaps = result.examinees.flatMap(({ mastery }, i) =>
-      mastery.map((own, k) => Math.abs(own - map.examinees[i].mastery[k])),
+      mastery.map((share, k) => Math.abs(share - map.examinees[i].mastery[k])),
     );
     expect(mean(gaps)).toBeLessThan(0.1);
   },
