@@ -12,11 +12,11 @@ const recovered = (cell, name) => cell.recovery.find((entry) => entry.name === n
 /** Runs a study, and gives the function that picks its cells. */
 function run(name, show) {
   if (only && !only.includes(name)) return;
-  const { stdout, seconds } = qmc('study', `samples/studies/${name}.yaml`, '--json');
+  const { stdout, seconds, cpu } = qmc('study', `samples/studies/${name}.yaml`, '--json');
   const { cells } = JSON.parse(stdout);
   const [fits, failed] = ['replications', 'failed'].map((field) => cells.reduce((sum, cell) => sum + cell[field], 0));
   console.log(
-    `\n### ${name}: ${duration(seconds)}, ${failed} of ${fits} fits failed, simulation errors ${span(cells.map(({ se }) => se))}`,
+    `\n### ${name}: ${duration(seconds)} (${duration(cpu)} of CPU), ${failed} of ${fits} fits failed, simulation errors ${span(cells.map(({ se }) => se))}`,
   );
   show((wanted) => cells.filter((cell) => Object.entries(wanted).every(([field, value]) => cell[field] === value)));
 }
@@ -103,6 +103,13 @@ run('mc-npc-2', (pick) => {
     const { se, replications } = cells('mc-npc').at(-1);
     row(options, attributes, profiles, ...figures, short(se * Math.sqrt(replications)));
   }
+});
+
+run('mc-npc-2-printed', (pick) => {
+  const labels = NPC_METHODS.slice(0, 3);
+  const row = table('Profiles', ...labels);
+  for (const [, , profiles, ...published] of TABLES_6_7.slice(0, 2))
+    row(profiles, ...labels.map((label, m) => beside(pick({ profiles, label })[0].accuracy, mean(published[m]))));
 });
 
 const CDT_METHODS = ['mc-cdt uniform', 'mc-s-dina1 uniform', 'mc-s-dina1', 'truth'];

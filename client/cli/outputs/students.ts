@@ -55,6 +55,9 @@ export function studentColumns(result: LazyResult): StudentColumns {
   };
 }
 
+/** A string made by concatenation is a tree, which would be walked again for each student. */
+const flat = (text: string): string => Buffer.from(text).toString();
+
 /** Outcomes with more ties are long, and seldom come twice. */
 const FEW_TIES = 4;
 
@@ -65,8 +68,7 @@ export function byOutcome(write: (student: Examinee) => string): (student: Exami
     if (!student.tied || student.tied.length > FEW_TIES) return write(student);
     const seen = known.get(student.mastery);
     if (seen && seen.like.tied === student.tied && seen.like.verdicts === student.verdicts) return seen.text;
-    // A string made by concatenation is a tree, which would be walked again for each student.
-    const text = Buffer.from(write(student)).toString();
+    const text = flat(write(student));
     if (known.size < 1 << 17) known.set(student.mastery, { like: student, text });
     return text;
   };
@@ -74,12 +76,13 @@ export function byOutcome(write: (student: Examinee) => string): (student: Exami
 
 /** Writes a column's numbers, which are few and come again and again. Turning a fraction into text is slow. */
 export function numberWriter(write: (value: number | null | undefined) => string): typeof write {
-  const known = new Map<number, { value: number; text: string }>();
+  const values = new Float64Array(1 << 14).fill(NaN);
+  const texts = Array.from(values, () => '');
   return (value) => {
     if (typeof value !== 'number') return write(value);
-    const key = (value * 1024) | 0;
-    if (known.get(key)?.value !== value) known.set(key, { value, text: write(value) });
-    return known.get(key)!.text;
+    const slot = (value * 256) & (values.length - 1);
+    if (values[slot] !== value) [values[slot], texts[slot]] = [value, flat(write(value))];
+    return texts[slot];
   };
 }
 
