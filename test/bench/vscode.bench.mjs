@@ -72,11 +72,24 @@ const commands = (name) => ({
   ],
 });
 
-async function measure(name, [act, shown]) {
+async function prepare(name) {
   await editor.tidy();
   await editor.open(`${name}.qmc`);
   await editor.statusBar.getByText(/of \d+ profiles/).waitFor();
-  return timed(act, shown);
+}
+
+const measure = (name, [act, shown]) => prepare(name).then(() => timed(act, shown));
+
+/** By the browser's own clock, to the report's first paint. On two cores, looking for the report would delay it. */
+async function painted(name, [act, shown]) {
+  await prepare(name);
+  await editor.page.waitForTimeout(1000);
+  await act();
+  await editor.page.waitForTimeout(2500);
+  const paint = await shown.evaluate(
+    () => performance.timeOrigin + performance.getEntriesByName('first-contentful-paint')[0].startTime,
+  );
+  return (paint - (await editor.page.evaluate(() => window.clicked))) / 1000;
 }
 
 try {
@@ -95,9 +108,9 @@ try {
       .then((text) => `${/\d+/.exec(text)[0]} ms`),
   );
   const classify = commands('small')['Classify (MC-NPC)'];
-  row('Classify 30 students, first time in the window', duration(await measure('small', classify)));
+  row('Classify 30 students, first time in the window', duration(await painted('small', classify)));
   const times = [];
-  while (times.length < 5) times.push(await measure('small', classify));
+  while (times.length < 5) times.push(await painted('small', classify));
   row('Classify 30 students, median of the next 5', duration(median(times)));
   row('Classify 100,000 students', duration(await measure('huge', classify)));
   row(

@@ -17,8 +17,23 @@ export interface PanelHost {
   rerun(panel: ResultPanel): Promise<void>;
 }
 
+/** A tab whose page is loading, or is ready for a result. */
+export interface OpenPage {
+  tab: WebviewPanel;
+  ready: boolean;
+}
+
+export function openPage(tab: WebviewPanel): OpenPage {
+  const page = { tab, ready: false };
+  loadPage(tab.webview, 'report');
+  // A page with no result says nothing else.
+  tab.webview.onDidReceiveMessage(() => (page.ready = true));
+  return page;
+}
+
 /** A tab with the report of one result. It owns the result, which goes when the tab closes or shows another. */
 export class ResultPanel {
+  readonly tab: WebviewPanel;
   readonly #closing = new AbortController();
   readonly closed = this.#closing.signal;
   #head?: Head;
@@ -28,11 +43,11 @@ export class ResultPanel {
   #listening = false;
 
   constructor(
-    readonly tab: WebviewPanel,
+    { tab, ready }: OpenPage,
     public result: StoredResult,
     private readonly host: PanelHost,
   ) {
-    loadPage(tab.webview, 'report');
+    this.tab = tab;
     standsForTest(tab, () => (this.result.request.command === 'study' ? undefined : this.#source));
     tab.webview.onDidReceiveMessage((message: FromPage) => this.#hear(message).catch(showFailure));
     tab.onDidChangeViewState(() => (this.#listening &&= tab.visible));
@@ -41,6 +56,7 @@ export class ResultPanel {
       this.#release();
     });
     this.#name();
+    if (ready && tab.visible) this.#hear({ type: 'ready' }).catch(showFailure);
   }
 
   get #source(): Uri {

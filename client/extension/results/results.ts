@@ -15,7 +15,7 @@ import { nameOf } from '../active-test.js';
 import { plainText, runOnTest, seedArguments, withProgress } from '../cli.js';
 import { log } from '../command.js';
 import { readyTest, showRunFailure, soundTest } from './readiness.js';
-import { ResultPanel, type PanelHost } from './panel.js';
+import { openPage, ResultPanel, type OpenPage, type PanelHost } from './panel.js';
 import { keyOf, type Request } from './request.js';
 import { Shares } from './shares.js';
 import { ResultStore, type ResultFiles, type StoredResult } from './store.js';
@@ -70,34 +70,41 @@ export class Results implements PanelHost {
 
   async #restore(tab: WebviewPanel, id: unknown): Promise<void> {
     const result = typeof id === 'string' ? await this.store.find(id) : undefined;
-    if (result) return this.#adopt(tab, result);
+    if (result) return this.#adopt(openPage(tab), result);
     void window.showInformationMessage('The result that was shown in this tab is no longer kept. Run it again.');
     tab.dispose();
   }
 
-  #adopt(tab: WebviewPanel, result: StoredResult): void {
+  #adopt(page: OpenPage, result: StoredResult): void {
+    const { tab } = page;
     tab.iconPath = Uri.joinPath(this.context.extensionUri, 'client', 'extension', 'media', 'file.svg');
-    const panel = new ResultPanel(tab, result, this);
+    const panel = new ResultPanel(page, result, this);
     this.#panels.add(panel);
     tab.onDidDispose(() => this.#panels.delete(panel));
   }
 
-  /** Shows a result beside the text, in place of an earlier answer to the same request. */
-  async show(result: StoredResult): Promise<void> {
-    const panels = [...this.#panels];
-    const earlier = panels.find((panel) => keyOf(panel.result.request) === keyOf(result.request));
-    if (earlier) {
-      earlier.tab.reveal(undefined, true);
-      return earlier.replace(result);
-    }
+  #answering(request: Request): ResultPanel | undefined {
+    return [...this.#panels].find((panel) => keyOf(panel.result.request) === keyOf(request));
+  }
+
+  #open(): OpenPage {
     const text = window.activeTextEditor?.viewColumn;
-    const withOthers = panels.map(({ tab }) => tab.viewColumn).findLast((column) => column && column !== text);
+    const withOthers = [...this.#panels]
+      .map(({ tab }) => tab.viewColumn)
+      .findLast((column) => column && column !== text);
     const viewColumn = withOthers ?? (text ? ViewColumn.Beside : ViewColumn.Active);
     // The focus stays where it is: the writer may have gone on typing during the run.
-    this.#adopt(
-      window.createWebviewPanel(VIEW_TYPE, '', { viewColumn, preserveFocus: true }, { enableFindWidget: true }),
-      result,
+    return openPage(
+      window.createWebviewPanel(VIEW_TYPE, 'QMC', { viewColumn, preserveFocus: true }, { enableFindWidget: true }),
     );
+  }
+
+  /** Shows a result beside the text, in place of an earlier answer to the same request. */
+  async show(result: StoredResult): Promise<void> {
+    const earlier = this.#answering(result.request);
+    if (!earlier) return this.#adopt(this.#open(), result);
+    earlier.tab.reveal(undefined, true);
+    return earlier.replace(result);
   }
 
   /** Different requests run side by side. A repeated one joins the run under way or, if the text is new, replaces it. */
@@ -110,6 +117,13 @@ export class Results implements PanelHost {
     earlier?.stop.abort();
     this.#running.set(key, mine);
     let notices = 0;
+    // A page takes longer to start than mc-npc takes to run, so the two start together.
+    const quick = request.command === 'fit' && request.args.includes('mc-npc') && !this.#answering(request);
+    let waiting = quick ? this.#open() : undefined;
+    const closing = waiting?.tab.onDidDispose(() => {
+      waiting = undefined;
+      mine.stop.abort();
+    });
     try {
       const result = await withProgress(`${request.label}: ${nameOf(source.uri)}`, ({ signal, progress }) =>
         this.store.create(async (into) => {
@@ -126,8 +140,11 @@ export class Results implements PanelHost {
           return request;
         }),
       );
-      await this.show(result);
+      closing?.dispose();
+      if (waiting) this.#adopt(waiting, result);
+      else await this.show(result);
     } catch (error) {
+      waiting?.tab.dispose();
       showRunFailure(source, error);
     } finally {
       if (this.#running.get(key) === mine) this.#running.delete(key);
