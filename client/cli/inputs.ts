@@ -3,7 +3,7 @@ import { InvalidArgumentError, Option, type Command } from 'commander';
 import { DISTRIBUTIONS, ESTIMATORS } from '../../server/engine/analysis/settings.js';
 import { MOST_CHAINS } from '../../server/engine/estimation/mcmc/settings.js';
 import { UsageError } from '../../server/engine/errors.js';
-import type { Context } from '../../server/engine/numeric/threads.js';
+import type { Context, Progress } from '../../server/engine/numeric/threads.js';
 import type { Responses } from '../../server/engine/responses/coded.js';
 import { listed } from '../../server/engine/wording.js';
 import { linkedPath, loadResponses } from '../../server/runner/responses.js';
@@ -64,6 +64,9 @@ export const inputPaths = (file: string, test: Test, responses: string[] = []): 
   ...responses,
 ];
 
+/** Responses that take this many milliseconds to read will need threads, which start meanwhile. */
+const LONG_READ = 250;
+
 /** Checks where the result will go, and only then reads the responses. */
 export async function prepare(
   file: string,
@@ -76,7 +79,12 @@ export async function prepare(
     guardOutput(out, inputPaths(file, test, paths));
   }
   const context = contextOf(threads);
-  return { responses: await loadResponses(test, file, { paths, within, progress: context.progress }), context };
+  const start = performance.now();
+  function progress(step: Progress): void {
+    if (performance.now() - start > LONG_READ) context.threads.wake?.();
+    context.progress(step);
+  }
+  return { responses: await loadResponses(test, file, { paths, within, progress }), context };
 }
 
 export function formatOf<Format extends string>(path: string, formats: readonly Format[], flag = '--out'): Format {

@@ -1,11 +1,9 @@
 // Figures and lists as the pages write them.
-const WHOLE = new Intl.NumberFormat('en-US', { maximumFractionDigits: 0 });
 
 /** Stands where a figure is undefined. */
 export const NONE = '–';
 
-export const whole = (value: number | null | undefined): string =>
-  typeof value === 'number' ? WHOLE.format(value) : NONE;
+export const whole = (value: number | null | undefined): string => decimal(value, 0);
 
 /** "1 student", "2,000 students". */
 export const some = (count: number, one: string, many = `${one}s`): string =>

@@ -2,6 +2,7 @@ import { accessSync, constants, createWriteStream, openSync, rmSync, statSync, t
 import { rename, rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import { setImmediate } from 'node:timers/promises';
 import { InputError } from '../engine/errors.js';
 import { fileError } from './files.js';
 
@@ -46,6 +47,11 @@ function statsOf(path: string): BigIntStats | undefined {
   }
 }
 
+/** The event loop turns after each piece, so that the disk takes one while the next is made. */
+async function* paced(content: Content): AsyncGenerator<string | Uint8Array> {
+  for (const chunk of chunksOf(content)) yield await setImmediate(chunk);
+}
+
 const STOPS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 /** The file appears whole or not at all, even when the process is told to stop. */
@@ -60,7 +66,7 @@ export async function writeWhole(path: string, content: Content): Promise<void> 
   let fd: number | undefined;
   try {
     fd = openSync(partial, 'w', statSync(path, { throwIfNoEntry: false })?.mode);
-    await pipeline(chunksOf(content), createWriteStream(partial, { fd, highWaterMark: 1 << 22 }));
+    await pipeline(paced(content), createWriteStream(partial, { fd, highWaterMark: 1 << 22 }));
     await rename(partial, path);
   } catch (error) {
     if (fd !== undefined) await rm(partial, { force: true });

@@ -48,8 +48,10 @@ export function workerThreads(count = availableParallelism()): Threads {
     start({ signals }).postMessage(lifelines, lifelines);
   }
 
+  const wake = (): MessagePort[] => (ports ??= Array.from({ length: count - 1 }, startWorker));
+
   function open<Setup, Task, Output>(kernel: Kernel<Setup, Task, Output>, setup: Setup): Session<Task, Output> {
-    const workers = (ports ??= Array.from({ length: count - 1 }, startWorker));
+    const workers = wake();
     const session = sessions++;
     const tell = (order: Order): void => workers.forEach((port) => port.postMessage(order));
     tell({ session, kernel: kernel.name, setup });
@@ -84,7 +86,7 @@ export function workerThreads(count = availableParallelism()): Threads {
     }
     return { map, close: () => tell({ session, close: true }) };
   }
-  return { count, open };
+  return { count, wake, open };
 }
 
 function start(role: Role, ports: MessagePort[] = []): Worker {

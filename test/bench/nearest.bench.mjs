@@ -1,5 +1,5 @@
 // mc-npc beside a plain loop over examinees × profiles × items, and a million students through the CLI.
-import { writeFileSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { deLaTorre, nestedTest, seeded } from './designs.mjs';
@@ -74,9 +74,13 @@ for (const examinees of [30, 100_000, 1_000_000, 6_000_000]) {
   const jobs = [
     () => node(parser, responses),
     fit(),
-    ...['csv', 'json'].map((ending) => fit('--out', join(scratch, `out.${ending}`))),
+    ...['csv', 'json'].map((ending) => () => {
+      const out = join(scratch, `out.${ending}`);
+      rmSync(out, { force: true });
+      return fit('--out', out)();
+    }),
   ];
-  const rounds = Array.from({ length: examinees > 1e6 ? 1 : 3 }, () => jobs.map((job) => job()));
+  const rounds = Array.from({ length: examinees > 1e6 ? 1 : 5 }, () => jobs.map((job) => job()));
   const [parsing, ...fits] = jobs.map((_, j) => median(rounds.map((round) => round[j].seconds)));
   const megabytes = Math.max(...rounds.flat().map((run) => run.megabytes));
   row(

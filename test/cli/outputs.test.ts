@@ -8,12 +8,15 @@ import { csvFile } from '../../client/cli/outputs/csv.js';
 import { renderResult } from '../../client/cli/outputs/index.js';
 import { resultJson } from '../../client/cli/outputs/json.js';
 import { pageData } from '../../client/report/host.js';
-import { fit } from '../../server/engine/index.js';
+import { fit, fitLazily, simulate } from '../../server/engine/index.js';
+import { deLaTorre } from '../bench/designs.mjs';
 import { CLASS, FILES, TEST } from '../report/school.js';
 import { folderWith, qmc } from '../support.js';
 
 const parsed = (csv: string) => Papa.parse<string[]>(csv.trimEnd(), { delimiter: ',', newline: '\n' }).data;
 const written = (cells: string[]) => parsed([...csvFile([[...cells, 'end']])].join(''))[0].slice(0, -1);
+
+const joined = (content) => Buffer.concat([...content].map((piece) => Buffer.from(piece))).toString();
 
 function output(name: string, ...args: string[]) {
   const folder = folderWith(FILES);
@@ -82,15 +85,37 @@ test('too many students for a workbook are refused before any row is made', asyn
 test.each(['mc-npc', 'mc-dina'] as const)('under %s the streamed JSON is the whole result', (method) => {
   const result = fit(TEST, CLASS, { method });
   result.examinees[1] = { ...result.examinees[1], name: 'a "b"\n', group: '4\\A', occasion: 'before' };
-  expect(JSON.parse([...resultJson(result)].join(''))).toEqual(JSON.parse(JSON.stringify(result)));
+  expect(JSON.parse(joined(resultJson(result)))).toEqual(JSON.parse(JSON.stringify(result)));
 });
+
+test.each(['csv', 'json'] as const)(
+  'a large cohort is written as %s just as each of its rows would be',
+  async (format) => {
+    const awkward = ['', '=1+1', 'Zoë "Z", \\ 😀', '987654321', 'x'.repeat(40), 'two\nlines', '4A'];
+    const [header, ...rows] = simulate(deLaTorre, { examinees: 9000, hitRate: 0.6, blanks: 0.3 }).responses;
+    const cohort = rows.map(([id, ...answers], i) => [
+      i % 5 ? id : `${awkward[i % 7]}${i}`,
+      i === 4000 ? 'long '.repeat(60_000) : awkward[i % 7],
+      awkward[(i % 3) * 3],
+      ...(i % 100 ? answers : answers.map(() => '')),
+    ]);
+    const result = fitLazily(deLaTorre, [['id', 'name', 'group', ...header.slice(1)], ...cohort]);
+    const examinees = [...result.examinees];
+    expect(new Set(examinees.map(({ tied }) => Math.min(3, tied.length))).size).toBe(4);
+    expect(new Set(examinees.map(({ flags }) => flags?.[0])).size).toBe(3);
+    const [quick, plain] = await Promise.all(
+      [result, { ...result, examinees }].map((one) => renderResult(one, format)),
+    );
+    expect(joined(quick).split('\n')).toEqual(joined(plain).split('\n'));
+  },
+);
 
 test('past its limit a page gets the first students, and is told so', () => {
   const result = fit(TEST, CLASS);
-  const json = Buffer.from([...resultJson(result)].join(''));
+  const json = Buffer.from(joined(resultJson(result)));
   const page = (limit: number) => JSON.parse(new TextDecoder().decode(pageData(json, limit)));
   expect(page(json.length).cut).toBeUndefined();
-  for (const cut of [page(json.length - 300), JSON.parse([...resultJson(result, json.length - 600)].join(''))]) {
+  for (const cut of [page(json.length - 300), JSON.parse(joined(resultJson(result, json.length - 600)))]) {
     expect(cut).toMatchObject({ cut: true, summary: { students: 5 } });
     expect(cut.examinees.length).toBeOneOf([1, 2, 3, 4, 5]);
     expect(cut.examinees).toEqual(page(Infinity).examinees.slice(0, cut.examinees.length));

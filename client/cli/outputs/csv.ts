@@ -18,7 +18,7 @@ export const csvCells = (cells: readonly Cell[]): string => cells.map(csvCell).j
 export const BOM = '\uFEFF';
 
 /** Pieces of this many characters cost a stream little, and die young. */
-export const PIECE = 1 << 16;
+const PIECE = 1 << 16;
 
 /** A CSV in pieces. Leave out the `bom` on standard output and for programs other than spreadsheets. */
 export function* csvFile(rows: Iterable<readonly Cell[]>, { bom = true } = {}): Generator<string> {

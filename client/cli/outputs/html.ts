@@ -9,7 +9,7 @@ const asset = (name: string): string =>
 const allowed = (text: string): string => `'sha256-${createHash('sha256').update(text).digest('base64')}'`;
 
 /** The webview's page and a result's JSON in one file, which may load nothing else. The page sets its own title. */
-export function* reportHtml(json: Iterable<string>): Generator<string> {
+export function* reportHtml(json: Iterable<Uint8Array>): Generator<string> {
   const [script, style] = [asset('report.js'), asset('report.css')];
   yield `<!doctype html>
 <html lang="en">
@@ -23,6 +23,6 @@ export function* reportHtml(json: Iterable<string>): Generator<string> {
 <body>
 <noscript>Open this report in a web browser with JavaScript on. It needs no network.</noscript>
 <script type="application/json" id="result">`;
-  for (const piece of json) yield piece.replaceAll('<', '\\u003c');
+  for (const piece of json) yield new TextDecoder().decode(piece).replaceAll('<', '\\u003c');
   yield `</script>\n<script>${script}</script>\n</body>\n</html>\n`;
 }

@@ -11,14 +11,14 @@ export type ResultFormat = (typeof RESULT_FORMATS)[number];
 
 /** A page has no use for the calibration, and names only a few of a student's ties, which can run to thousands. */
 function forPage(result: LazyResult): Indexed {
-  const { length } = result.examinees;
+  const { length, columns } = result.examinees;
   function at(index: number): Examinee {
     const student = result.examinees.at(index)!;
     return student.tied && student.tied.length > TIES_SHOWN
       ? { ...student, tied: student.tied.slice(0, TIES_SHOWN + 1) }
       : student;
   }
-  return { ...result, calibration: undefined, examinees: { length, at } };
+  return { ...result, calibration: undefined, examinees: { length, at, columns } };
 }
 
 export async function renderResult(result: LazyResult, format: ResultFormat): Promise<Content> {
@@ -35,4 +35,4 @@ export async function renderResult(result: LazyResult, format: ResultFormat): Pr
 }
 
 /** The HTML report of a comparison, a review or a study. */
-export const renderPage = (result: { kind: string }): Content => reportHtml([JSON.stringify(result)]);
+export const renderPage = (result: { kind: string }): Content => reportHtml([Buffer.from(JSON.stringify(result))]);

@@ -1,13 +1,12 @@
 // The table of students, as the CSV and the workbook hold it.
 import type { Examinee, LazyResult } from '../../../server/engine/analysis/result.js';
 import { cautionOn, VERDICT_WORDS, verdictOn, type IdentityField } from '../../report/findings/verdicts.js';
-import { BOM, csvCell, csvCells, PIECE, type Cell } from './csv.js';
+import { BOM, csvCell, csvCells, type Cell } from './csv.js';
+import { studentLines } from './lines.js';
 
 export interface StudentColumns {
   headers: string[];
   identity: IdentityField[];
-  /** The cells that follow from a student's classification alone. */
-  outcome(student: Examinee): Cell[];
   row(student: Examinee): Cell[];
 }
 
@@ -29,12 +28,6 @@ export function studentColumns(result: LazyResult): StudentColumns {
   const before = [...identity, 'answered', 'profile'];
   const after = [...(estimator ? ['probability'] : ['tied', 'distance']), 'person fit', 'caution'];
   const taken = new Set([...before, ...after]);
-  const outcome = (student: Examinee): Cell[] => [
-    student.profile,
-    ...attributes.map((_, k) => (student.profile === null ? null : VERDICT_WORDS[verdictOn(student, k)])),
-    ...attributes.map((_, k) => rounded(student.mastery[k])),
-    estimator ? rounded(student.probability) : student.tied?.length || null,
-  ];
   return {
     headers: [
       ...before,
@@ -43,68 +36,25 @@ export function studentColumns(result: LazyResult): StudentColumns {
       ...after,
     ],
     identity,
-    outcome,
     row: (student) => [
       ...identity.map((field) => student[field]),
       student.answered,
-      ...outcome(student),
-      ...(estimator ? [] : [rounded(student.distance)]),
+      student.profile,
+      ...attributes.map((_, k) => (student.profile === null ? null : VERDICT_WORDS[verdictOn(student, k)])),
+      ...attributes.map((_, k) => rounded(student.mastery[k])),
+      ...(estimator ? [rounded(student.probability)] : [student.tied?.length || null, rounded(student.distance)]),
       rounded(student.personFit),
       cautionOn(student),
     ],
   };
 }
 
-/** A string made by concatenation is a tree, which would be walked again for each student. */
-const flat = (text: string): string => Buffer.from(text).toString();
-
-/** Outcomes with more ties are long, and seldom come twice. */
-const FEW_TIES = 4;
-
-/** Writes once what students of one outcome have in common. Under mc-npc and npc they share their arrays. */
-export function byOutcome(write: (student: Examinee) => string): (student: Examinee) => string {
-  const known = new Map<unknown, { like: Examinee; text: string }>();
-  return (student) => {
-    if (!student.tied || student.tied.length > FEW_TIES) return write(student);
-    const seen = known.get(student.mastery);
-    if (seen && seen.like.tied === student.tied && seen.like.verdicts === student.verdicts) return seen.text;
-    const text = flat(write(student));
-    if (known.size < 1 << 17) known.set(student.mastery, { like: student, text });
-    return text;
-  };
-}
-
-/** Writes a column's numbers, which are few and come again and again. Turning a fraction into text is slow. */
-export function numberWriter(write: (value: number | null | undefined) => string): typeof write {
-  const values = new Float64Array(1 << 14).fill(NaN);
-  const texts = Array.from(values, () => '');
-  return (value) => {
-    if (typeof value !== 'number') return write(value);
-    const slot = (value * 256) & (values.length - 1);
-    if (values[slot] !== value) [values[slot], texts[slot]] = [value, flat(write(value))];
-    return texts[slot];
-  };
-}
-
-/** `row`, unrolled: a million arrays of cells would cost more than classifying the students did. */
-export function* studentsCsv(result: LazyResult): Generator<string> {
-  const { examinees, estimator } = result;
+export function* studentsCsv(result: LazyResult): Generator<string | Uint8Array> {
   const columns = studentColumns(result);
-  const outcome = byOutcome((student) => `${csvCells(columns.outcome(student))},`);
-  const cell = numberWriter((value) => `${rounded(value) ?? ''},`);
-  const count = numberWriter((value) => `,${value},`);
-  const others = columns.identity.slice(1);
-  let piece = `${BOM}${csvCells(columns.headers)}\n`;
-  for (let index = 0; index < examinees.length; index++) {
-    const student = examinees.at(index)!;
-    piece += csvCell(student.id);
-    for (const field of others) piece += `,${csvCell(student[field])}`;
-    piece += count(student.answered) + outcome(student);
-    if (!estimator) piece += cell(student.distance);
-    piece += `${cell(student.personFit)}${cautionOn(student)}\n`;
-    if (piece.length < PIECE) continue;
-    yield piece;
-    piece = '';
-  }
-  yield piece;
+  yield `${BOM}${csvCells(columns.headers)}\n`;
+  yield* studentLines(result.examinees, {
+    line: (student) => `${csvCells(columns.row(student))}\n`,
+    text: csvCell,
+    number: (value) => csvCell(rounded(value)),
+  });
 }

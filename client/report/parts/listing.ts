@@ -22,9 +22,6 @@ export interface Query {
   descending?: boolean;
 }
 
-// Numeric, so that F2 comes before F10.
-const collator = new Intl.Collator(undefined, { numeric: true });
-
 /** Searches ignore case and accents. */
 const folded = (text: string): string =>
   text
@@ -37,6 +34,8 @@ function sorted<Row>(rows: readonly Row[], value: Column<Row>['value'], descendi
   if (!value) return order;
   const values = rows.map((row) => value(row) ?? null);
   const sign = descending ? -1 : 1;
+  // Numeric, so that F2 comes before F10.
+  const collator = new Intl.Collator(undefined, { numeric: true });
   return order.sort((i, j) => {
     const [a, b] = [values[i], values[j]];
     if (a === b) return 0;

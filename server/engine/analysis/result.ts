@@ -1,6 +1,7 @@
 // The saved result. Users keep these files: fields may be added, but never changed or removed within a format.
 // A profile or vector is a string of bits in attribute order. An undefined figure is null, with the reason in `warnings`.
 import type { Account } from '../responses/account.js';
+import type { Columns } from './examinees.js';
 import type { Estimator, FitSettings, Method } from './settings.js';
 
 export interface Examinee {
@@ -230,7 +231,7 @@ export interface Rows<Row> extends Iterable<Row> {
 }
 
 /** A result whose examinees need not all be in memory as objects. Every `FitResult` is one. */
-export type LazyResult = Omit<FitResult, 'examinees'> & { examinees: Rows<Examinee> };
+export type LazyResult = Omit<FitResult, 'examinees'> & { examinees: Rows<Examinee> & { columns?: () => Columns } };
 
 export interface ComparedFit extends Pick<
   FitStatistics,

@@ -1,6 +1,7 @@
 import type { Mask } from '../qmatrix/mask.js';
 
 export const NO_PROFILE = -1;
+export const SEVERAL = -1;
 
 /** Response codes stay distinct modulo this (26 options and three special codes), so tables by code are small. */
 export const SLOTS = 32;
@@ -16,7 +17,12 @@ export interface Classification {
   /** Parametric methods: the posterior probability of the named profile. */
   probability?: Float32Array;
   /** mc-npc and npc. `tied` gives every nearest profile, the named one included. */
-  nearest?: { distances: Float64Array; tied(examinee: number): readonly Mask[] };
+  nearest?: {
+    distances: Float64Array;
+    /** The attributes in which the one other nearest profile differs: 0 without a tie, and `SEVERAL` with more. */
+    rivals: Int32Array;
+    tied(examinee: number): readonly Mask[];
+  };
 }
 
 /** How many examinees have a profile. */

@@ -5,7 +5,7 @@ import { compareBits, type Mask } from '../qmatrix/mask.js';
 import { fittableProfiles } from '../qmatrix/profiles.js';
 import type { Test } from '../qmatrix/test.js';
 import { ABSENT, type Matrix } from '../responses/coded.js';
-import { NO_PROFILE, type Classification } from './classification.js';
+import { NO_PROFILE, SEVERAL, type Classification } from './classification.js';
 import { costsOf, type Costs, type NearestMethod } from './nearest/costs.js';
 import { planOf, WORDS, type Plan } from './nearest/plan.js';
 import { Search } from './nearest/search.js';
@@ -18,13 +18,8 @@ interface Job extends Pick<Classification, 'profiles' | 'mastery' | 'undetermine
   attributes: number;
   hidden: Int32Array;
   distances: Float64Array;
-  /** The attributes in which the one other nearest profile differs. */
   rivals: Int32Array;
 }
-
-/** In `rivals`: the named profile stands alone, or is tied with several. */
-const NONE = 0;
-const SEVERAL = -1;
 
 export const nearestKernel: Kernel<Job, Span, void> = {
   name: 'nearest',
@@ -67,14 +62,14 @@ export function classifyNearest(
   function tied(examinee: number): Mask[] {
     const profile = profiles[examinee];
     const rival = profile ^ rivals[examinee];
-    if (rivals[examinee] === NONE) return profile === NO_PROFILE ? [] : [profile];
+    if (!rivals[examinee]) return profile === NO_PROFILE ? [] : [profile];
     if (rivals[examinee] !== SEVERAL) return compareBits(profile, rival) < 0 ? [profile, rival] : [rival, profile];
     search.run(examinee);
     const found: Mask[] = [];
     for (let t = 0; t < search.count; t++) found.push(search.tied[t]);
     return found.sort(compareBits);
   }
-  return { profiles, mastery, undetermined, nearest: { distances, tied } };
+  return { profiles, mastery, undetermined, nearest: { distances, rivals, tied } };
 }
 
 function classifyRows(job: Job, search: Search, from: number, to: number): void {

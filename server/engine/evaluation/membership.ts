@@ -1,33 +1,35 @@
-import { NO_PROFILE } from '../estimation/classification.js';
+import { NO_PROFILE, SLOTS } from '../estimation/classification.js';
 import type { FittedItem } from '../estimation/fitted.js';
+import { sharedColumn } from '../numeric/rows.js';
 
-/** The latent group of each examinee on each item, looked up once for each profile that somebody was given. */
+/**
+ * The latent group of each examinee on each item, looked up once for each profile that somebody was given. A group is
+ * known by its place in a table of item × group × slot. Those with no profile are in a group after the item's last.
+ */
 export interface Membership {
-  /** By examinee: where their row of `groups` starts. */
+  /** By examinee: where their row of `places` starts. */
   rows: Int32Array;
-  /** A column an item. Those with no profile are in a group after the item's last. */
-  groups: Uint16Array;
+  /** A column an item. */
+  places: Int32Array;
+  /** Where each item's part of the table starts; then the table's size. */
+  starts: Int32Array;
 }
 
 export function membershipOf(items: readonly FittedItem[], profiles: Int32Array, attributes: number): Membership {
-  const starts = new Int32Array(1 << attributes);
-  const rows = new Int32Array(profiles.length);
+  const known = new Int32Array(1 << attributes);
+  const rows = new Int32Array(sharedColumn(profiles.length, 4));
   const given = [NO_PROFILE];
   for (let i = 0; i < profiles.length; i++)
-    if (profiles[i] !== NO_PROFILE) rows[i] = starts[profiles[i]] ||= (given.push(profiles[i]) - 1) * items.length;
+    if (profiles[i] !== NO_PROFILE) rows[i] = known[profiles[i]] ||= (given.push(profiles[i]) - 1) * items.length;
 
-  const groups = new Uint16Array(given.length * items.length);
-  items.forEach((item, j) =>
-    given.forEach(
-      (profile, row) => (groups[row * items.length + j] = row ? item.groupOf(profile) : item.groups.length),
-    ),
-  );
-  return { rows, groups };
-}
-
-/** Where each item's table starts when it has `size` numbers for each group, the extra one included; then the total. */
-export function tableStarts(items: readonly FittedItem[], size: number): Int32Array {
   const starts = new Int32Array(items.length + 1);
-  items.forEach(({ groups }, j) => (starts[j + 1] = starts[j] + (groups.length + 1) * size));
-  return starts;
+  const places = new Int32Array(sharedColumn(given.length * items.length, 4));
+  items.forEach((item, j) => {
+    const { length } = item.groups;
+    starts[j + 1] = starts[j] + (length + 1) * SLOTS;
+    given.forEach(
+      (profile, row) => (places[row * items.length + j] = starts[j] + (row ? item.groupOf(profile) : length) * SLOTS),
+    );
+  });
+  return { rows, places, starts };
 }

@@ -3,7 +3,7 @@ import type { FittedItem } from '../estimation/fitted.js';
 import { overRows, sharedColumn, type Span } from '../numeric/rows.js';
 import type { Context, Kernel } from '../numeric/threads.js';
 import { ABSENT, type Matrix } from '../responses/coded.js';
-import { tableStarts, type Membership } from './membership.js';
+import type { Membership } from './membership.js';
 
 /** lz is skewed in short tests: below this lie about 1 in 100 of those who follow the model. */
 export const UNUSUAL = -2.5;
@@ -24,7 +24,7 @@ export interface PersonFit {
 }
 
 interface Job extends Matrix, Membership, PersonFit {
-  starts: Int32Array;
+  /** For each of the membership's slots, the pair that `surprises` gives. Zeros for a code that says nothing. */
   table: Float32Array;
 }
 
@@ -40,43 +40,54 @@ export function personFit(
   membership: Membership,
   context: Context,
 ): PersonFit {
-  const starts = tableStarts(grouped, 2 * SLOTS);
-  const table = new Float32Array(starts[items]);
+  const { starts } = membership;
+  const table = new Float32Array(2 * starts[items]);
   grouped.forEach((item, j) =>
-    item.groups.forEach((_, group) => table.set(surprises(item, scores[j], group), starts[j] + group * 2 * SLOTS)),
+    item.groups.forEach((_, group) => table.set(surprises(item, scores[j], group), 2 * (starts[j] + group * SLOTS))),
   );
   const found = {
     lz: new Float32Array(sharedColumn(examinees, 4)),
     answered: new Uint16Array(sharedColumn(examinees, 2)),
     absent: new Uint16Array(sharedColumn(examinees, 2)),
   };
-  const job = { examinees, items, codes, ...membership, ...found, starts, table };
+  const job = { examinees, items, codes, ...membership, ...found, table };
   overRows(personFitKernel, job, { rows: examinees, work: items, message: 'Person fit' }, context);
   return found;
 }
 
-function standardise(
-  { items, codes, rows, groups, starts, table, lz, answered, absent }: Job,
-  from: number,
-  to: number,
-): void {
-  for (let i = from, cell = from * items; i < to; i++) {
+function standardise({ items, codes, rows, places, table, lz, answered, absent }: Job, from: number, to: number): void {
+  const words = new DataView(codes.buffer, codes.byteOffset);
+  for (let i = from; i < to; i++) {
     let excess = 0;
     let variance = 0;
-    let given = items;
-    for (let j = 0, row = rows[i]; j < items; j++) {
-      const code = codes[cell++];
-      if (code >= ABSENT) {
-        given--;
-        if (code === ABSENT) absent[i]++;
-        continue;
-      }
-      const at = starts[j] + ((groups[row + j] << 6) | (code << 1));
-      excess += table[at];
-      variance += table[at + 1];
+    let seen = 0;
+    let at = i * items;
+    let place = rows[i];
+    const end = place + items;
+    for (; place + 3 < end; place += 4, at += 4) {
+      const word = words.getInt32(at, true);
+      const a = (places[place] | (word & 31)) << 1;
+      const b = (places[place + 1] | ((word >> 8) & 31)) << 1;
+      const c = (places[place + 2] | ((word >> 16) & 31)) << 1;
+      const d = (places[place + 3] | ((word >> 24) & 31)) << 1;
+      excess += table[a] + table[b] + (table[c] + table[d]);
+      variance += table[a | 1] + table[b | 1] + (table[c | 1] + table[d | 1]);
+      seen |= word;
     }
-    answered[i] = given;
+    for (; place < end; place++, at++) {
+      const a = (places[place] | (codes[at] & 31)) << 1;
+      excess += table[a];
+      variance += table[a | 1];
+      seen |= codes[at];
+    }
     lz[i] = variance > 1e-9 ? excess / Math.sqrt(variance) : NaN;
+    answered[i] = items;
+    // Only a code that is no answer has its top bit set.
+    if (!(seen & 0x80808080)) continue;
+    for (at = i * items; at < (i + 1) * items; at++) {
+      if (codes[at] >= ABSENT) answered[i]--;
+      if (codes[at] === ABSENT) absent[i]++;
+    }
   }
 }
 

@@ -1,6 +1,6 @@
 import type { AttributeSummary, Cohort, Summary } from '../analysis/result.js';
 import { NO_PROFILE, type Classification } from '../estimation/classification.js';
-import { contains, type Mask } from '../qmatrix/mask.js';
+import { contains, membersOf, type Mask } from '../qmatrix/mask.js';
 import { closure } from '../qmatrix/profiles.js';
 import { analysedItems, type Test } from '../qmatrix/test.js';
 import { NOT_KEY, type Responses } from '../responses/coded.js';
@@ -90,7 +90,7 @@ interface Census {
 
 /** One pass over a cohort: its patterns of verdicts, and the sum of each attribute's mastery where it is determined. */
 function census(
-  { profiles, mastered, notYet, undetermined, mastery }: Classified,
+  { profiles, mastered, notYet, undetermined, mastery, nearest }: Classified,
   members: Int32Array,
   attributes: number,
 ): Census {
@@ -107,8 +107,12 @@ function census(
     const pattern = patterns.get(key);
     if (pattern) pattern.count++;
     else patterns.set(key, { mastered: mastered[i], notYet: notYet[i], undetermined: hidden, count: 1 });
-    for (let k = 0; k < attributes; k++) if (!((hidden >> k) & 1)) totals[k] += mastery[i * attributes + k];
+    // A verdict of the nearest profiles is a mastery of exactly 0 or 1, which the patterns count.
+    const added = ((1 << attributes) - 1) & ~(nearest ? hidden | mastered[i] | notYet[i] : hidden);
+    for (let k = 0; added >> k; k++) if ((added >> k) & 1) totals[k] += mastery[i * attributes + k];
   }
+  if (nearest)
+    for (const pattern of patterns.values()) for (const k of membersOf(pattern.mastered)) totals[k] += pattern.count;
   return { students, patterns: [...patterns.values()], totals };
 }
 

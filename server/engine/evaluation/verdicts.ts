@@ -16,8 +16,9 @@ export function verdictsOf({ profiles, mastery, undetermined, nearest }: Classif
   const notYet = new Int32Array(profiles.length);
   for (let i = 0; i < profiles.length; i++) {
     if (profiles[i] === NO_PROFILE) continue;
-    let sure = 0;
-    for (let k = 0; k < attributes; k++)
+    const alone = nearest?.rivals[i] === 0;
+    let sure = alone ? (1 << attributes) - 1 : 0;
+    for (let k = 0; k < attributes && !alone; k++)
       sure |= +(Math.abs(((profiles[i] >> k) & 1) - mastery[i * attributes + k]) <= doubt) << k;
     sure &= ~undetermined[i];
     mastered[i] = sure & profiles[i];

@@ -14,6 +14,8 @@ export interface Session<Task, Output> {
 /** Setups, tasks and outputs cross threads as structured clones; large arrays belong in shared memory. */
 export interface Threads {
   readonly count: number;
+  /** Starts them ahead of the first session. */
+  wake?(): void;
   open<Setup, Task, Output>(kernel: Kernel<Setup, Task, Output>, setup: Setup): Session<Task, Output>;
 }
 

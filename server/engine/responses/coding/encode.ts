@@ -21,14 +21,25 @@ const doublesIn = (values: Account['values']): number =>
   total(values.filter(({ reason }) => reason === 'a double mark'));
 
 function writeColumn(block: Uint8Array, column: number, width: number, cells: Uint8Array, table: Uint8Array): void {
-  let [row, at] = [0, column];
-  for (const whole = cells.length & ~3; row < whole; row += 4, at += 4 * width) {
-    block[at] = table[cells[row]];
-    block[at + width] = table[cells[row + 1]];
-    block[at + 2 * width] = table[cells[row + 2]];
-    block[at + 3 * width] = table[cells[row + 3]];
+  const words = new DataView(cells.buffer, cells.byteOffset);
+  let row = 0;
+  let at = column;
+  for (const whole = cells.length & ~3; row < whole; row += 4, at += width) {
+    const word = words.getInt32(row, true);
+    block[at] = table[word & 255];
+    block[(at += width)] = table[(word >> 8) & 255];
+    block[(at += width)] = table[(word >> 16) & 255];
+    block[(at += width)] = table[word >>> 24];
   }
   for (; row < cells.length; row++, at += width) block[at] = table[cells[row]];
+}
+
+/** Where each counted entry stands among them. Mostly every entry counts. */
+function rowFinder(entries: Int32Array): (entry: number) => number {
+  if (entries.at(-1) === entries.length - 1) return (entry) => entry;
+  const rows = new Int32Array(entries.at(-1)! + 1);
+  for (let row = 0; row < entries.length; row++) rows[entries[row]] = row;
+  return (entry) => rows[entry];
 }
 
 export function encode(
@@ -59,8 +70,7 @@ export function encode(
   const columns = new Map(analysedItems(job.test).map((item, column) => [item, column]));
   const width = columns.size;
   const codes = sharedBytes(entries.length * width);
-  const rows = new Int32Array(entries.at(-1)! + 1);
-  for (let row = 0; row < entries.length; row++) rows[entries[row]] = row;
+  const rowOf = rowFinder(entries);
   const block = new Uint8Array(Math.min(BLOCK, entries.length) * width);
   for (const sitting of sittings) {
     const own = [...answers.keys()].filter((index) => answers[index].sitting === sitting);
@@ -75,9 +85,9 @@ export function encode(
           answers[index].slot.tokens.cellsOf(some),
           tables[index],
         );
-      if (rows[some.at(-1)!] - rows[some[0]] === some.length - 1)
-        codes.set(block.subarray(0, some.length * width), rows[some[0]] * width);
-      else some.forEach((entry, at) => codes.set(block.subarray(at * width, (at + 1) * width), rows[entry] * width));
+      if (rowOf(some.at(-1)!) - rowOf(some[0]) === some.length - 1)
+        codes.set(block.subarray(0, some.length * width), rowOf(some[0]) * width);
+      else some.forEach((entry, at) => codes.set(block.subarray(at * width, (at + 1) * width), rowOf(entry) * width));
     }
   }
 

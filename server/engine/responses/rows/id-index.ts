@@ -1,11 +1,5 @@
 import type { Rows } from '../../analysis/result.js';
-
-/** FNV-1a. */
-function hashOf(id: string): number {
-  let hash = 0x811c9dc5 | 0;
-  for (let at = 0; at < id.length; at++) hash = Math.imul(hash ^ id.charCodeAt(at), 0x01000193);
-  return hash ^ (hash >>> 15);
-}
+import { hashOf, type IdList } from './id-list.js';
 
 /** Finds earlier equals among millions of ids, in a fraction of a Map's time. */
 export class IdIndex {
@@ -52,23 +46,41 @@ export class IdIndex {
   }
 }
 
-/** The positions of each id that stands more than once. Empty ids are nobody's. */
-export function repeatsIn(ids: Rows<string>): number[][] {
-  // A bit for each hash fits in the cache, and clears most ids at once.
-  const mask = 2 ** Math.min(26, Math.ceil(Math.log2(16 * ids.length + 8))) - 1;
-  const [once, twice] = [new Uint8Array((mask >> 3) + 1), new Uint8Array((mask >> 3) + 1)];
-  const hashes = new Int32Array(ids.length);
-  for (let at = 0; at < ids.length; at++) hashes[at] = hashOf(ids.at(at)!) & mask;
+/** A bit for each hash, set where two or more share it. The bits fit in the cache, and clear most ids at once. */
+function sharedBits(hashes: Int32Array, mask: number): Uint8Array {
+  // Each byte of "once" has its "twice" beside it.
+  const bits = new Uint8Array(2 * ((mask >> 3) + 1));
   for (let at = 0; at < hashes.length; at++) {
+    const place = ((hashes[at] & mask) >> 3) << 1;
     const bit = 1 << (hashes[at] & 7);
-    (once[hashes[at] >> 3] & bit ? twice : once)[hashes[at] >> 3] |= bit;
+    bits[place + 1] |= bits[place] & bit;
+    bits[place] |= bit;
   }
+  return bits;
+}
+
+/** The positions of the hashes that stand more than once, and of a few others. */
+function suspectsOf(hashes: Int32Array): number[] {
+  const mask = 2 ** Math.min(26, Math.ceil(Math.log2(16 * hashes.length + 8))) - 1;
+  const bits = sharedBits(hashes, mask);
+  const suspects: number[] = [];
+  for (let at = 0; at < hashes.length; at++)
+    if (bits[(((hashes[at] & mask) >> 3) << 1) + 1] & (1 << (hashes[at] & 7))) suspects.push(at);
+  return suspects;
+}
+
+/** The positions of each id that stands more than once. Empty ids are nobody's. */
+export function repeatsIn(ids: IdList): number[][] {
+  const hashes = ids.hashes();
+  const first = suspectsOf(hashes);
+  // Other bits of the same hashes clear nearly all who were suspected by chance.
+  const second = suspectsOf(Int32Array.from(first.map((at) => (hashes[at] >>> 12) | (hashes[at] << 20))));
   const index = new IdIndex(ids);
   const repeats = new Map<number, number[]>();
-  for (let at = 0; at < hashes.length; at++) {
-    const id = twice[hashes[at] >> 3] & (1 << (hashes[at] & 7)) && ids.at(at);
-    const first = id ? index.enter(id, at) : at;
-    if (first !== at && !repeats.get(first)?.push(at)) repeats.set(first, [first, at]);
+  for (const at of second.map((place) => first[place])) {
+    const id = ids.at(at);
+    const earliest = id ? index.enter(id, at) : at;
+    if (earliest !== at && !repeats.get(earliest)?.push(at)) repeats.set(earliest, [earliest, at]);
   }
   return [...repeats.values()];
 }

@@ -4,6 +4,13 @@ import { detached } from '../table.js';
 const PAGE_BITS = 11;
 const PAGE = 1 << PAGE_BITS;
 
+/** FNV-1a. */
+export function hashOf(text: string, from = 0, to = text.length): number {
+  let hash = 0x811c9dc5 | 0;
+  for (let at = from; at < to; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
+  return hash ^ (hash >>> 15);
+}
+
 /** Ids packed into a few long strings. A million strings of their own would keep the garbage collector busy. */
 export class IdList implements Rows<string> {
   length = 0;
@@ -35,6 +42,15 @@ export class IdList implements Rows<string> {
     if (position >> PAGE_BITS === this.pages.length) return this.open[place];
     const { text, ends } = this.pages[position >> PAGE_BITS];
     return text.slice(ends[place], ends[place + 1]);
+  }
+
+  hashes(): Int32Array {
+    const hashes = new Int32Array(this.length);
+    this.pages.forEach(({ text, ends }, page) => {
+      for (let at = 0; at < PAGE; at++) hashes[page * PAGE + at] = hashOf(text, ends[at], ends[at + 1]);
+    });
+    this.open.forEach((id, at) => (hashes[this.pages.length * PAGE + at] = hashOf(id)));
+    return hashes;
   }
 
   *[Symbol.iterator](): Iterator<string> {

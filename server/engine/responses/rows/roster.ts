@@ -34,9 +34,9 @@ export class Roster {
     return this.ids.length;
   }
 
-  add(row: readonly string[], line: number, kind: RowKind): number {
+  add(row: readonly string[], line: number, kind: RowKind, id = this.screen.idOf(row)): number {
     const { name, group, order, version, address } = this.layout.roles;
-    const entry = this.ids.push(this.screen.idOf(row));
+    const entry = this.ids.push(id);
     if (line - entry !== this.offset) {
       this.jumps.push(entry);
       this.offsets.push((this.offset = line - entry));

@@ -34,6 +34,7 @@ export class Screen {
   private readonly answers: number[];
   /** The columns that would say "Total" or "Key". */
   private readonly labels: number[];
+  private readonly soleId: boolean;
 
   constructor(
     private readonly job: Job,
@@ -45,6 +46,7 @@ export class Screen {
       ...pairs.map(({ answer }) => answer),
     ];
     this.labels = [...new Set([roles.ids[0]?.[0] ?? 0, roles.name[0] ?? 0, 0])];
+    this.soleId = this.labels.length === 1 && roles.ids[0]?.length === 1;
     this.verdicts = roles.states.map(() => new Map());
   }
 
@@ -55,6 +57,12 @@ export class Screen {
       if (isPlainId(id) || !NO_ID.test(id)) return id;
     }
     return '';
+  }
+
+  /** The id, if nothing else labels the row and it is of the commonest sort. It is then usual, and needs no cleaning. */
+  plainIdOf(row: readonly string[]): string | undefined {
+    const id = this.soleId ? row[0] : '';
+    return id && isPlainId(id) && id !== this.layout.headers[0] ? id : undefined;
   }
 
   /** Whether the row is an attempt that was not finished, which is then accounted for. */

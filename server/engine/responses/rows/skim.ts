@@ -10,10 +10,11 @@ const QUOTE = 34;
 /** Stands for every character past ASCII. */
 const OTHER = 127;
 const MOST_SPELLINGS = 12;
+const encoder = new TextEncoder();
 
 /** A byte for each character, since bytes are read several times as fast. */
 function bytesOf(text: string, bytes: Uint8Array): void {
-  const { read, written } = new TextEncoder().encodeInto(text, bytes);
+  const { read, written } = encoder.encodeInto(text, bytes);
   if (read !== text.length || written !== read)
     for (let at = 0; at < text.length; at++) bytes[at] = Math.min(text.charCodeAt(at), OTHER);
 }
@@ -87,7 +88,8 @@ class Cutter {
   open(text: string, delimiter: string): void {
     [this.text, this.separator] = [text, delimiter.charCodeAt(0)];
     this.height = Math.ceil(text.length / (this.width + this.length)) + 1;
-    if (this.bytes.length < text.length) this.bytes = new Uint8Array(2 * text.length);
+    // With room to read a word past the end.
+    if (this.bytes.length < text.length + 8) this.bytes = new Uint8Array(2 * text.length + 8);
     if (this.block.length < this.height * this.tokens.length)
       this.block = new Uint8Array(2 * this.height * this.tokens.length);
     this.view = new DataView(this.bytes.buffer);
@@ -101,15 +103,11 @@ class Cutter {
     let answered = false;
     for (let column = 0; column < width; column++) {
       // Most cells are a known character between separators.
-      for (
-        let end = ends[column], slot = slots[column];
-        column < end && bytes[at + 1] === separator;
-        column++, slot++, at += 2
-      ) {
-        const token = short[(slot << 7) | bytes[at]];
-        if (!token) break;
-        block[slot * height + index] = token;
-        answered = true;
+      if (ends[column]) {
+        const known = this.knownRun(slots[column], ends[column] - column, at, index);
+        column += known;
+        at += 2 * known;
+        answered ||= known > 0;
       }
       const slot = slots[column];
       if (
@@ -153,14 +151,53 @@ class Cutter {
     return answered ? at : 0;
   }
 
+  /** Takes up to `most` cells of one known character each, four to a step where it can. Gives how many. */
+  private knownRun(first: number, most: number, from: number, index: number): number {
+    const { bytes, view, separator } = this;
+    const separators = (separator << 24) | (separator << 8);
+    let taken = 0;
+    for (; taken + 3 < most; taken += 4) {
+      const low = view.getInt32(from + 2 * taken, true) ^ separators;
+      const high = view.getInt32(from + 2 * taken + 4, true) ^ separators;
+      if ((low | high) & 0xff00ff00 || !this.knownFour(first + taken, low | (high << 8), 16, index)) break;
+    }
+    while (
+      taken < most &&
+      bytes[from + 2 * taken + 1] === separator &&
+      this.known(first + taken, from + 2 * taken, index)
+    )
+      taken++;
+    return taken;
+  }
+
   /** A string of answers that have all been met before, which is nearly every one. */
   private knownString(first: number, from: number, index: number, closer: number): boolean {
-    const { bytes, short, block, height } = this;
-    const end = from + this.length;
-    if (bytes[end] !== closer || bytes[from] === QUOTE) return false;
-    for (let at = from, tokens = first << 7, to = first * height + index; at < end; at++, tokens += 128, to += height)
-      if (!(block[to] = short[tokens | bytes[at]])) return false;
-    return true;
+    const { bytes, view, length } = this;
+    if (bytes[from + length] !== closer || bytes[from] === QUOTE) return false;
+    let taken = 0;
+    while (taken + 3 < length && this.knownFour(first + taken, view.getInt32(from + taken, true), 8, index)) taken += 4;
+    while (taken < length && this.known(first + taken, from + taken, index)) taken++;
+    return taken === length;
+  }
+
+  private known(slot: number, at: number, index: number): boolean {
+    return (this.block[slot * this.height + index] = this.short[(slot << 7) | this.bytes[at]]) > 0;
+  }
+
+  /** The characters are the bytes of `word`. The second stands `shift` bits up, and the third in the other middle byte. */
+  private knownFour(slot: number, word: number, shift: number, index: number): boolean {
+    const { short, block, height } = this;
+    const tokens = slot << 7;
+    const a = short[tokens | (word & 127)];
+    const b = short[(tokens + 128) | ((word >> shift) & 127)];
+    const c = short[(tokens + 256) | ((word >> (24 - shift)) & 127)];
+    const d = short[(tokens + 384) | (word >> 24)];
+    let to = slot * height + index;
+    block[to] = a;
+    block[(to += height)] = b;
+    block[(to += height)] = c;
+    block[to + height] = d;
+    return a > 0 && b > 0 && c > 0 && d > 0;
   }
 
   private spread(first: number, from: number, to: number, index: number): boolean {
@@ -222,8 +259,9 @@ export function skimmerOf(
     let cursor = 0;
     while (cursor < text.length) {
       const next = cutter.cut(cursor, roster.size - first);
-      if (!next || !screen.hasUsualLabels(row)) break;
-      if (!screen.skipsUnfinished(row, ++lines.count)) roster.add(row, lines.count, 'student');
+      const id = screen.plainIdOf(row);
+      if (!next || !(id || screen.hasUsualLabels(row))) break;
+      if (!screen.skipsUnfinished(row, ++lines.count)) roster.add(row, lines.count, 'student', id);
       cursor = next;
     }
     const { block, height } = cutter;

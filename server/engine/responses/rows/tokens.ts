@@ -60,12 +60,14 @@ export class Tokens {
 export function countsOf(cells: Uint8Array): Int32Array {
   // Four tallies, since adding to the one just added to makes the processor wait.
   const counts = new Int32Array(4 * 256);
+  const words = new DataView(cells.buffer, cells.byteOffset);
   let at = 0;
-  for (; at + 3 < cells.length; at += 4) {
-    counts[cells[at]]++;
-    counts[256 + cells[at + 1]]++;
-    counts[512 + cells[at + 2]]++;
-    counts[768 + cells[at + 3]]++;
+  for (const whole = cells.length & ~3; at < whole; at += 4) {
+    const word = words.getInt32(at, true);
+    counts[word & 255]++;
+    counts[256 | ((word >> 8) & 255)]++;
+    counts[512 | ((word >> 16) & 255)]++;
+    counts[768 | (word >>> 24)]++;
   }
   for (; at < cells.length; at++) counts[cells[at]]++;
   for (let token = 256; token < counts.length; token++) counts[token & 255] += counts[token];
