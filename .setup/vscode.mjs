@@ -1,6 +1,6 @@
 // Finds a real VS Code, and gives it a profile of its own with the extension installed.
 import { execFileSync, spawn } from 'node:child_process';
-import { randomBytes } from 'node:crypto';
+import { createHash, randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
@@ -80,7 +80,8 @@ export async function serve(editor, profile, flags) {
   const password = randomBytes(8).toString('hex');
   const off = ['telemetry', 'update-check', 'proxy', 'getting-started-override'].map((part) => `--disable-${part}`);
   const child = spawn(program, [...args, '--bind-addr', '127.0.0.1:0', ...off, ...flags], {
-    env: { ...env, PASSWORD: password },
+    // Given a plain one, code-server runs Argon2 on every request, which adds half a second to each webview.
+    env: { ...env, HASHED_PASSWORD: createHash('sha256').update(password).digest('hex') },
     detached: true,
     stdio: ['ignore', 'pipe', 'ignore'],
   });
