@@ -22,7 +22,30 @@ function plainLoop(observed, ideal, costs, items) {
   return least;
 }
 
-let row = table('Attributes', 'Items', 'Students', 'Plain loop', 'mc-npc, one thread', 'Times as fast');
+/** The same without a branch, from a table of profile × item × level. */
+function tableLoop(observed, costs, items, levels) {
+  const least = new Float64Array(observed.length / items);
+  for (let i = 0; i < least.length; i++) {
+    let best = Infinity;
+    for (let at = 0; at < costs.length;) {
+      let distance = 0;
+      for (let j = i * items, end = j + items; j < end; j++, at += levels) distance += costs[at + observed[j]];
+      if (distance < best) best = distance;
+    }
+    least[i] = best;
+  }
+  return least;
+}
+
+let row = table(
+  'Attributes',
+  'Items',
+  'Students',
+  'Comparing loop',
+  'Table loop',
+  'mc-npc, one thread',
+  'Times as fast',
+);
 for (const [attributes, items, examinees] of [
   [5, 30, 200_000],
   [10, 60, 10_000],
@@ -41,13 +64,20 @@ for (const [attributes, items, examinees] of [
     level ? 1 : 1 - (levels[at % items].filter(Boolean).length - 1) / 4,
   );
 
-  let least;
-  const plain = time(() => (least = plainLoop(observed, ideal, costs, items)), 3);
+  const width = Math.max(...levels.flat()) + 1;
+  const byLevel = new Float32Array(ideal.length * width).map((_, at) =>
+    ideal[Math.floor(at / width)] === at % width ? 0 : costs[Math.floor(at / width)],
+  );
+
+  const found = [];
+  const plain = [() => plainLoop(observed, ideal, costs, items), () => tableLoop(observed, byLevel, items, width)].map(
+    (loop, l) => time(() => (found[l] = loop()), 3),
+  );
   const results = Array.from({ length: 5 }, () => fitLazily(test, responses));
-  if (least.some((distance, i) => distance !== results[0].examinees.at(i).distance))
+  if (found.some((least) => least.some((distance, i) => distance !== results[0].examinees.at(i).distance)))
     throw new Error('The distances differ.');
   const ours = median(results.map(({ seconds }) => seconds.fit));
-  row(attributes, items, examinees, duration(plain), duration(ours), (plain / ours).toFixed(0));
+  row(attributes, items, examinees, ...plain.map(duration), duration(ours), (Math.min(...plain) / ours).toFixed(0));
 }
 
 const [test, responses, parser] = ['test.qmc', 'responses.csv', 'parse.cjs'].map((name) => join(scratch, name));
