@@ -9,7 +9,7 @@ import { renderResult } from '../../client/cli/outputs/index.js';
 import { resultJson } from '../../client/cli/outputs/json.js';
 import { pageData } from '../../client/report/host.js';
 import { fit, fitLazily, simulate } from '../../server/engine/index.js';
-import { deLaTorre } from '../bench/designs.mjs';
+import { deLaTorre, nestedTest, seeded } from '../bench/designs.mjs';
 import { CLASS, FILES, TEST } from '../report/school.js';
 import { folderWith, qmc } from '../support.js';
 
@@ -73,6 +73,26 @@ test.each(['mc-npc', 'mc-dina'])(
     });
   },
 );
+
+test('any text stays text in a workbook of many pieces and columns', async () => {
+  const names = ['<a & "b">', ' padded ', 'two\nlines', '=1+1', 'constructor', '😀', 'bell\x07', 'x'.repeat(40_000)];
+  const wide = nestedTest(14, 14, seeded(1));
+  const [header, ...rows] = simulate(wide, { examinees: 400 }).responses;
+  const result = fit(wide, [header, ...rows]);
+  result.examinees.forEach((student, i) => (student.name = names[i % names.length]));
+  const bytes = Buffer.concat([...((await renderResult(result, 'xlsx')) as Iterable<Uint8Array>)]);
+  const [{ data }] = await readExcelFile(bytes, { trim: false });
+  expect(data.slice(-8).map((row) => row[1])).toEqual([...names.slice(0, 6), 'bell', 'x'.repeat(32_767)]);
+  expect(data.map((row) => row[data[0].indexOf('distance')])).toEqual([
+    'distance',
+    ...result.examinees.map(({ distance }) => distance),
+  ]);
+});
+
+test("a sheet wider than Excel's is refused", async () => {
+  const declared = Array.from({ length: 8200 }, (_, m) => `misconception m${m}\n`).join('');
+  await expect(renderResult(fit(declared + TEST, CLASS), 'xlsx')).rejects.toThrow(/at most 16,384 columns/);
+});
 
 test('too many students for a workbook are refused before any row is made', async () => {
   const result = fit(TEST, CLASS);

@@ -19,13 +19,13 @@ import { rounded, studentColumns } from './students.js';
 export interface Table {
   name: string;
   headers: string[];
-  rows: Cell[][];
+  rows: Pick<Cell[][], 'length' | 'at'>;
 }
 
 const namesOf = ({ attributes }: LazyResult, skills: number[]): string => skills.map((k) => attributes[k]).join(', ');
 
-/** The sheets with a row a student. `width` tells their size before they are made. */
-export function studentSheets(result: LazyResult): { width: number; tables: () => Table[] } {
+/** The sheets with a row a student, which is made when it is asked for. */
+export function studentSheets(result: LazyResult): Table[] {
   const { attributes, test, examinees } = result;
   const columns = studentColumns(result);
   const prerequisites = prerequisitesOf(test);
@@ -49,13 +49,14 @@ export function studentSheets(result: LazyResult): { width: number; tables: () =
       ...findMisconceptions(student).flatMap(({ shown, chances }) => [shown.length, chances]),
     ];
   }
-  return {
-    width: columns.headers.length + headers.length,
-    tables: () => [
-      { name: 'Students', headers: columns.headers, rows: Array.from(examinees, (student) => columns.row(student)) },
-      { name: 'Evidence', headers, rows: Array.from(examinees, evidence) },
-    ],
-  };
+  const rowsOf = (row: (student: Examinee) => Cell[]): Table['rows'] => ({
+    length: examinees.length,
+    at: (index) => row(examinees.at(index)!),
+  });
+  return [
+    { name: 'Students', headers: columns.headers, rows: rowsOf((student) => columns.row(student)) },
+    { name: 'Evidence', headers, rows: rowsOf(evidence) },
+  ];
 }
 
 function skills({ summary, attributes }: LazyResult): Table {
