@@ -1,7 +1,7 @@
 import { on } from 'node:events';
 import { parentPort, workerData, type MessagePort } from 'node:worker_threads';
 import { KERNELS } from '../engine/analysis/kernels.js';
-import { DEATHS, NEWS, type Order, type Reply, type Role } from './threads.js';
+import { BUSY, DEATHS, NEWS, type Order, type Reply, type Role } from './threads.js';
 
 const role = workerData as Role;
 
@@ -10,17 +10,17 @@ function wake(): void {
   Atomics.notify(role.signals, NEWS);
 }
 
-function watch(lifeline: MessagePort): void {
+function watch(lifeline: MessagePort, worker: number): void {
   // A port hears of its closing only while it listens for messages.
   lifeline
     .on('message', () => {})
     .on('close', () => {
-      Atomics.add(role.signals, DEATHS, 1);
+      Atomics.add(role.signals, DEATHS, Atomics.load(role.signals, BUSY + worker));
       wake();
     });
 }
 
-async function serve(port: MessagePort): Promise<void> {
+async function serve(port: MessagePort, worker: number): Promise<void> {
   const sessions = new Map<number, (task: never) => unknown>();
   function reply(message: Reply): void {
     port.postMessage(message);
@@ -32,6 +32,7 @@ async function serve(port: MessagePort): Promise<void> {
       if ('close' in order) sessions.delete(session);
       else if ('kernel' in order) sessions.set(session, (await KERNELS[order.kernel]()).create(order.setup as never));
       else {
+        Atomics.store(role.signals, BUSY + worker, 1);
         const run = sessions.get(session);
         for (let index; run && (index = Atomics.add(order.claims, 0, 1)) < order.tasks.length;)
           reply({ session, index, output: run(order.tasks[index] as never) });
@@ -39,8 +40,9 @@ async function serve(port: MessagePort): Promise<void> {
     } catch (error) {
       reply({ session, index: -1, error });
     }
+    Atomics.store(role.signals, BUSY + worker, 0);
   }
 }
 
-if (role.work) await serve(role.work.port);
+if (role.work) await serve(role.work.port, role.work.worker);
 else parentPort!.once('message', (lifelines: MessagePort[]) => lifelines.forEach(watch));

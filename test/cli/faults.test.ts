@@ -47,9 +47,9 @@ it('refuses a folder as the output before it runs', () => {
   });
 });
 
-it('says so when a worker dies with a task in hand', () => {
+it('says so when a worker dies with a task in hand, long before the other tasks could be done', () => {
   const folder = folderWith({
-    's.yaml': 'examinees: 200\nreplications: 80\nmethods: mc-dina',
+    's.yaml': 'examinees: 2000\nreplications: 50000\nmethods: mc-dina',
     'die.mjs': `import { workerData } from 'node:worker_threads';
       if (workerData?.work) workerData.work.port.postMessage = () => process.exit(1);`,
   });
