@@ -16,6 +16,7 @@ export function cautions(
     sampling,
   }: Pick<FitResult, 'method' | 'attributes' | 'completeness' | 'items' | 'fit' | 'sampling'>,
   { profiles, undetermined }: Classification,
+  unjudged: number,
 ): string[] {
   let silent = 0;
   let affected = 0;
@@ -40,6 +41,10 @@ export function cautions(
   else if (affected) notes.push(`From the items that they answered, ${unknown}.`);
   if (silent)
     notes.push(`${counted(silent, 'student')} answered nothing, and ${silent === 1 ? 'has' : 'have'} no profile.`);
+  if (unjudged)
+    notes.push(
+      `There is no person fit for ${counted(unjudged, 'student')}: on the items that they answered, every possible score was as likely as another.`,
+    );
   about(
     (item) => !item.answered,
     (ids) => `Nobody answered ${ids}, so there is no difficulty, discrimination or fit to give.`,

@@ -65,7 +65,6 @@ export function examineeRows(
   const { profiles, mastery, undetermined, mastered, notYet, nearest, probability } = classified;
   const codes = new DataView(responses.codes.buffer, responses.codes.byteOffset);
   const answersOf = speller(codes, responses);
-  let persons: PersonFit | undefined;
   const spelled = new Map<Mask, string>();
   const shared = new Map<number | string, Outcome>();
   const silent: Outcome = {
@@ -110,7 +109,7 @@ export function examineeRows(
   }
 
   function columnsOf({ distances, rivals }: NonNullable<typeof nearest>): Columns {
-    const judged = (persons ??= judge());
+    const judged = judge();
     function kindOf(i: number): number {
       if (profiles[i] === NO_PROFILE || rivals[i] === SEVERAL) return -1;
       const fields = (names?.[i] ? 1 : 0) + (groups?.[i] ? 2 : 0) + (occasions?.[i] ? 4 : 0);
@@ -132,7 +131,7 @@ export function examineeRows(
   }
 
   function row(i: number): Examinee {
-    persons ??= judge();
+    const persons = judge();
     const answered = persons.answered[i];
     const outcome = sharedOutcome(i);
     const lz = persons.lz[i];

@@ -7,7 +7,7 @@ import { asObserved, idealItems } from '../evaluation/ideal-items.js';
 import { describeItem, difficultyOf, latentGroups, overGroups, rmsd } from '../evaluation/items.js';
 import { membershipOf } from '../evaluation/membership.js';
 import { pairFit } from '../evaluation/pairs.js';
-import { personFit, type PersonFit } from '../evaluation/person-fit.js';
+import { judgeOf, type Judge } from '../evaluation/person-fit.js';
 import { scoresOf, shareTable } from '../evaluation/scores.js';
 import { summarise } from '../evaluation/summary.js';
 import { discriminations, tallyGroups } from '../evaluation/tally.js';
@@ -104,14 +104,14 @@ export function fitResponses(
   };
   const warnings = [
     noticesOf(responses),
-    cautions(head, classification),
+    cautions(head, classification, judge.unjudged),
     fit?.warnings ?? [],
     ofFit,
     ofParameters,
     ofSummary,
     provenance.warnings ?? [],
   ].flat();
-  const examinees = examineeRows(responses, classified, judge, attributes.length);
+  const examinees = examineeRows(responses, classified, judge.persons, attributes.length);
   return { result: { ...head, warnings: [...new Set(warnings)], seconds, examinees }, fit };
 }
 
@@ -120,7 +120,7 @@ function evaluateItems(
   responses: Responses,
   { classification: { profiles }, settings, fit }: Estimate,
   context: Context,
-): { items: ItemResult[]; grouped: FittedItem[]; judge: () => PersonFit } {
+): { items: ItemResult[]; grouped: FittedItem[]; judge: Judge } {
   const items = analysedItems(test);
   const ideal = fit ? undefined : idealItems(test, settings.method);
   const grouped = fit?.model.items ?? ideal!;
@@ -135,14 +135,13 @@ function evaluateItems(
   const dif = latest && findDif(responses, shares, profiles, latest);
   return {
     grouped,
-    judge: () =>
-      personFit(
-        ideal?.map((item, j) => asObserved(item, tallies[j])) ?? grouped,
-        items.map(scoresOf),
-        responses,
-        membership,
-        context,
-      ),
+    judge: judgeOf(
+      ideal?.map((item, j) => asObserved(item, tallies[j])) ?? grouped,
+      items.map(scoresOf),
+      responses,
+      membership,
+      context,
+    ),
     items: items.map((item, j) => ({
       ...describeItem(item, overGroups(tallies[j]), test.attributes.length),
       difficulty: difficultyOf(tallies[j], shares.subarray(j * SLOTS)),

@@ -10,6 +10,8 @@ export const UNUSUAL = -2.5;
 
 /** An estimate of exactly 0 must not make one answer infinitely surprising. */
 const FLOOR = 1e-4;
+/** With no more variance than this, no answer could surprise. */
+const FLAT = 1e-9;
 
 /** By examinee. */
 export interface PersonFit {
@@ -23,6 +25,13 @@ export interface PersonFit {
   absent: Uint16Array;
 }
 
+export interface Judge {
+  /** Worked out at the first call, since a summary needs none of it. */
+  persons: () => PersonFit;
+  /** How many examinees answered something, and yet have no lz. */
+  unjudged: number;
+}
+
 interface Job extends Matrix, Membership, PersonFit {
   /** For each of the membership's slots, the pair that `surprises` gives. Zeros for a code that says nothing. */
   table: Float32Array;
@@ -33,18 +42,36 @@ export const personFitKernel: Kernel<Job, Span, void> = {
   create: (job) => (span) => standardise(job, ...span),
 };
 
-export function personFit(
+export function judgeOf(
   grouped: readonly FittedItem[],
   scores: number[][],
-  { examinees, items, codes }: Matrix,
+  matrix: Matrix,
   membership: Membership,
   context: Context,
-): PersonFit {
+): Judge {
   const { starts } = membership;
-  const table = new Float32Array(2 * starts[items]);
+  const table = new Float32Array(2 * starts[matrix.items]);
+  let anyFlat = false;
   grouped.forEach((item, j) =>
-    item.groups.forEach((_, group) => table.set(surprises(item, scores[j], group), 2 * (starts[j] + group * SLOTS))),
+    item.groups.forEach((_, group) => {
+      const at = 2 * (starts[j] + group * SLOTS);
+      table.set(surprises(item, scores[j], group), at);
+      anyFlat ||= table[at + 1] <= FLAT;
+    }),
   );
+  let found: PersonFit | undefined;
+  const persons = (): PersonFit => (found ??= personFit(matrix, membership, table, context));
+  const count = ({ lz, answered }: PersonFit): number =>
+    lz.reduce((sum, value, i) => sum + +(answered[i] > 0 && Number.isNaN(value)), 0);
+  return { persons, unjudged: anyFlat ? count(persons()) : 0 };
+}
+
+function personFit(
+  { examinees, items, codes }: Matrix,
+  membership: Membership,
+  table: Float32Array,
+  context: Context,
+): PersonFit {
   const found = {
     lz: new Float32Array(sharedColumn(examinees, 4)),
     answered: new Uint16Array(sharedColumn(examinees, 2)),
@@ -80,7 +107,7 @@ function standardise({ items, codes, rows, places, table, lz, answered, absent }
       variance += table[a | 1];
       seen |= codes[at];
     }
-    lz[i] = variance > 1e-9 ? excess / Math.sqrt(variance) : NaN;
+    lz[i] = variance > FLAT ? excess / Math.sqrt(variance) : NaN;
     answered[i] = items;
     // Only a code that is no answer has its top bit set.
     if (!(seen & 0x80808080)) continue;

@@ -45,6 +45,14 @@ describe.each(METHODS)('%s on items of every kind', (method) => {
   });
 });
 
+it('says why a student who answered has no person fit', () => {
+  const coin = 'attribute a\nscale s 0 1\nitem P on s needs a\nitem Q on s needs a';
+  const { examinees, warnings } = fit(coin, 'id,P,Q\nx,1,1\ny,0,0\nz,,', { method: 'dina', estimator: 'ml' });
+  expect(examinees.map(({ personFit }) => personFit)).toEqual([null, null, null]);
+  expect(warnings.join('\n')).toContain('no person fit for 2 students');
+  expect(fit(mixed, rows).warnings.join('\n')).not.toContain('person fit');
+});
+
 it('pools two booklets, and says which pairs nobody saw', () => {
   const all = simulate(deLaTorre, { examinees: 400 }).responses;
   const booklet = (from, to, keep) => ({
