@@ -1,5 +1,9 @@
 import { realpathSync } from 'node:fs';
-import { writeWhole } from '../../server/runner/output.js';
+import { guardOutput, writeWhole } from '../../server/runner/output.js';
 
 /** Replaces a test's text. A link to the file stays a link. */
-export const rewrite = (path: string, text: string): Promise<void> => writeWhole(realpathSync(path), text);
+export async function rewrite(path: string, text: string): Promise<void> {
+  const target = realpathSync(path);
+  guardOutput(target, []);
+  await writeWhole(target, text);
+}

@@ -34,7 +34,7 @@ test('check judges linked files, even while the key is uncoded, and goes on past
   );
   expect(status).toBe(1);
   expect(JSON.parse(stdout)).toMatchObject([
-    { path: 'no.qmc', diagnostics: [{ severity: 'error' }] },
+    { path: 'no.qmc', diagnostics: [{ code: 'unreadable', severity: 'error' }] },
     {
       diagnostics: [
         { code: 'responses-unreadable', line: 1 },

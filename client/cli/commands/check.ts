@@ -34,7 +34,7 @@ async function checkFile(path: string, options: Options): Promise<CheckResult> {
 
 /** A file that cannot be opened still has its entry, so that entries and files stay in step. */
 function unopened(path: string, { problems: [{ message }] }: InputError): CheckResult {
-  const code = message.includes('limit') ? 'too-large' : 'syntax';
+  const code = message.includes('limit') ? 'too-large' : 'unreadable';
   const place = { line: 1, column: 1, endLine: 1, endColumn: 1 };
   const diagnostics = [{ code, severity: 'error' as const, ...place, message }];
   return { path, attributes: [], diagnostics, items: [], completeness: null };
