@@ -5,7 +5,7 @@ import { freeName } from '../engine/language/rules/duplicate-name.js';
 import { itemAt, keyVector, lineAt, type Analysis } from '../engine/language/source.js';
 import { spellLabel, spellName } from '../engine/language/spelling.js';
 import { parseLine, type Statement } from '../engine/language/syntax.js';
-import { indexAt, type Line, type Role, type Span } from '../engine/language/tokens.js';
+import { indexAt, Line, type Role, type Span } from '../engine/language/tokens.js';
 import { helpOn, STATEMENTS, STATEMENT_WORDS } from '../engine/language/vocabulary.js';
 import { CLAUSES, type Link } from '../engine/qmatrix/link.js';
 import { labelsOf, namesIn } from '../engine/qmatrix/test.js';
@@ -168,7 +168,7 @@ export function complete(
     return inQuotes ? [] : itemsOf(test, [...lineStarts(analysis, line, tokens.length > 0), ...templates], span);
   }
 
-  const [statement, cursor] = parseLine({ ...line, tokens }, analysis.declared, true);
+  const [statement, cursor] = parseLine(new Line(line.start, line.end, tokens, 0), analysis.declared, true);
   if (cursor.peek()) return [];
   if (cursor.roles.includes('path')) return pathCompletions(test, offset, current);
   const values = [...new Set(cursor.roles)]

@@ -29,7 +29,7 @@ export interface CheckResult {
   diagnostics: CheckDiagnostic[];
   /** The items that enter analyses. */
   items: { id: string; levels: Record<string, number> }[];
-  /** Of those items. Null when the attributes cannot be used: there are too many, or their prerequisites form a cycle. */
+  /** Of those items. Null when the test is past a limit, or its prerequisites form a cycle. */
   completeness: {
     complete: boolean;
     profiles: number;
@@ -70,7 +70,8 @@ function placed(analysis: Analysis, { code, severity, start, end, message }: Dia
 export function checkAnalysis(analysis: Analysis, path?: string, inspections?: Linked[1]): CheckResult {
   const design = designOf(analysis);
   const attributes = [...analysis.names.attribute.keys()];
-  const usable = !design.cyclic && analysis.lines.length > 0 && attributes.length === analysis.attributes.length;
+  const usable =
+    !design.cyclic && analysis.lines.length > 0 && !analysis.faults.some(({ code }) => code === 'too-large');
   const verdict = usable ? finish(verdictSteps(design)) : undefined;
   return {
     path,

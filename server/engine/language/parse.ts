@@ -59,7 +59,6 @@ export function reparse(old: Parsed, text: string): Parsed {
   for (const { vector } of below) shift(vector, by);
   for (const line of after) {
     shift(line, by);
-    shift(line.comment, by);
     for (const token of line.tokens) shift(token, by);
   }
 

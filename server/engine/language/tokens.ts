@@ -22,9 +22,18 @@ export interface Token extends Span {
 }
 
 /** A line of the file, or several when they are empty or a block spans them. It excludes its line end. */
-export interface Line extends Span {
-  tokens: Token[];
-  comment: Span | undefined;
+export class Line implements Span {
+  constructor(
+    public start: number,
+    public end: number,
+    readonly tokens: Token[],
+    private readonly commentLength: number,
+  ) {}
+
+  /** Made when asked for, since a file can hold millions. */
+  get comment(): Span | undefined {
+    return this.commentLength ? { start: this.end - this.commentLength, end: this.end } : undefined;
+  }
 }
 
 // Besides white space: the commas of other scripts, and the invisible marks that right-to-left typing leaves.
@@ -130,12 +139,12 @@ export function linesOf(text: string, from = 0, stopsAt?: (start: number) => boo
       if (count > MOST['words on a line']) refuse('words on a line');
       at = endOf(GAP, text, token.end);
     }
-    const comment = text[at] === '#' ? { start: at, end: endOf(REST, text, at) } : undefined;
+    const commentLength = text[at] === '#' ? endOf(REST, text, at) - at : 0;
     if (count && ++filled > MOST.lines) refuse('lines');
     if ((words += count) > MOST.words) refuse('words');
-    const end = comment?.end ?? (count ? at : endOfEmpty(text, at));
+    const end = count || commentLength ? at + commentLength : endOfEmpty(text, at);
     // A copy has no spare room, which matters with a hundred thousand lines.
-    lines.push({ start, end, tokens: count ? tokens.slice(0, count) : NONE, comment });
+    lines.push(new Line(start, end, count ? tokens.slice(0, count) : NONE, commentLength));
     start = end + (text.startsWith('\r\n', end) ? 2 : 1);
   }
   return lines;
