@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect } from 'vitest';
+import { workbook } from '../engine/responses/support.js';
 import { qmc } from '../support.js';
 import { CLASS, classify, openQuiz, quiz } from './harness/classes.js';
 import { test } from './harness/fixture.js';
@@ -114,4 +115,60 @@ test('Import asks for a key that a Q-matrix does not settle, and links its respo
   await editor.tab('matrix.qmc').waitFor();
   expect(editor.read('matrix.qmc')).toMatch(/item I1\n {2}1 .*\n \*2 /);
   await (await classify(editor)).locator('header', { hasText: '3 students' }).waitFor();
+});
+
+test('Import lets the writer settle encodings, a missing code and the number of options', async ({ editor }) => {
+  editor.write({
+    'old.csv': Buffer.from('item,option,addé,carry\nI1,A,1,0\nI2,A,1,0\nI2,B,1,1\n', 'latin1'),
+    'old answers.csv': Buffer.from('\uFEFFid,I1,I2\nZoë,A,B\nBen,B,absent\nDee,C,A\n', 'utf16le'),
+  });
+  await editor.command('QMC: Import…');
+  await editor.answer('Import a Q-matrix', editor.path('old.csv'));
+  await editor.picker('old.csv cannot be read yet');
+  await editor.pick('Which encoding does the file have?');
+  await editor.pick('Western Europe');
+  await editor.pick('Choose a response file');
+  await editor.answer('The responses to this Q-matrix', editor.path('old answers.csv'));
+  await editor.pick('Which encoding do the responses have?');
+  await editor.pick('Unicode Text');
+  await editor.pick('Which values stand for no answer?');
+  await editor.answer('Which values stand for no answer?', 'absent');
+  await editor.answer('Save the test', editor.path('first.qmc'));
+  await press(editor, 'Nobody chose C', 'Import Again…');
+  await editor.pick('How many options');
+  await editor.answer('How many options', '5');
+  await editor.answer('Save the test', editor.path('second.qmc'));
+  await editor.tab('second.qmc').waitFor();
+  expect(editor.read('second.qmc')).toMatch(/missing "absent" encoding "?utf-16.*\*A addé.* E -/s);
+  const { examinees } = JSON.parse(qmc(editor.folder, 'fit', 'second.qmc', '--json').stdout);
+  expect(examinees).toMatchObject([{ id: 'Zoë' }, { answered: 1 }, { answered: 2 }]);
+});
+
+test('Import asks which sheets hold the Q-matrix and the responses', async ({ editor }) => {
+  const matrix = (name: string) => [
+    ['item', name],
+    ['I1', 1],
+    ['I2', 1],
+  ];
+  const scores = (id: string) => [
+    ['id', 'I1', 'I2'],
+    [id, 1, 0],
+    ['Ben', 0, 1],
+  ];
+  editor.write({
+    'drafts.xlsx': await workbook({ Draft: matrix('guess'), Final: matrix('add') }),
+    'terms.xlsx': await workbook({ Autumn: scores('Ana'), Spring: scores('Cy') }),
+  });
+  await editor.command('QMC: Import…');
+  await editor.answer('Import a Q-matrix', editor.path('drafts.xlsx'));
+  await editor.pick('Which sheet holds the Q-matrix?');
+  await editor.choose('Final');
+  await editor.pick('Choose a response file');
+  await editor.answer('The responses to this Q-matrix', editor.path('terms.xlsx'));
+  await editor.pick('Which sheet holds the responses?');
+  await editor.choose('Spring');
+  await editor.answer('Save the test', editor.path('sheets.qmc'));
+  await editor.tab('sheets.qmc').waitFor();
+  expect(editor.read('sheets.qmc')).toContain('attribute add');
+  expect(JSON.parse(qmc(editor.folder, 'fit', 'sheets.qmc', '--json').stdout).examinees[0].id).toBe('Cy');
 });

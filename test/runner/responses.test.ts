@@ -3,10 +3,9 @@ import { symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { strToU8, zipSync } from 'fflate';
 import { describe, expect, it } from 'vitest';
-import writeWorkbook from 'write-excel-file/node';
 import { parseTest } from '../../server/engine/index.js';
 import { inspectLinks, loadResponses, type LoadOptions } from '../../server/runner/responses.js';
-import { quiz } from '../engine/responses/support.js';
+import { quiz, workbook } from '../engine/responses/support.js';
 import { folderWith } from '../support.js';
 
 const HEADER = ['id', 'zoo', 'half', 'boil', 'noun'];
@@ -22,9 +21,6 @@ function linked(files: Record<string, string | Uint8Array>, ...links: string[]) 
     inspect: () => inspectLinks(test, path),
   };
 }
-
-const workbook = (sheets: Record<string, unknown[][]>) =>
-  writeWorkbook(Object.entries(sheets).map(([sheet, data]) => ({ sheet, data })) as never).toBuffer();
 
 /** A workbook whose sheet has these cells under the header. */
 function handmade(rows: string) {

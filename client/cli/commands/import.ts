@@ -10,9 +10,11 @@ import type { MatrixSettings } from '../../../server/engine/exchange/matrix/buil
 import { KeysNeeded, type KeyQuestion } from '../../../server/engine/exchange/matrix/keys.js';
 import { LIMITS } from '../../../server/engine/limits.js';
 import { textTable } from '../../../server/engine/responses/delimited.js';
-import { tableOf } from '../../../server/engine/responses/table.js';
+import { advice, Refusal, type Clauses } from '../../../server/engine/responses/refusal.js';
+import { shown } from '../../../server/engine/responses/spelling.js';
+import { tableOf, type Table } from '../../../server/engine/responses/table.js';
 import { isZip } from '../../../server/engine/responses/zip.js';
-import { counted } from '../../../server/engine/wording.js';
+import { counted, listed } from '../../../server/engine/wording.js';
 import { fileError, readBytes } from '../../../server/runner/files.js';
 import { guardOutput, writeWhole } from '../../../server/runner/output.js';
 import { loadResponses } from '../../../server/runner/responses.js';
@@ -24,6 +26,8 @@ interface Options extends MatrixSettings {
   responses?: string;
   sheet?: string;
   encoding?: string;
+  responsesSheet?: string;
+  responsesEncoding?: string;
   out?: string;
   force?: boolean;
   ask?: boolean;
@@ -38,10 +42,34 @@ export function define(command: Command): void {
     .option('--missing <codes>', 'Q-matrix: values in the responses that stand for no answer (8,9)', commaList)
     .option('--sheet <name>', 'Q-matrix: the sheet of the workbook that holds it')
     .option('--encoding <name>', 'of a source that is not UTF-8 text, such as windows-1252 or utf-16')
+    .option('--responses-sheet <name>', 'the sheet of the workbook that holds the responses')
+    .option('--responses-encoding <name>', 'of responses that are not UTF-8 text')
     .option('--out <file.qmc>', 'write the test there, not to standard output')
     .option('--force', 'replace files that exist')
     .option('--ask', 'write nothing, and list as JSON the keys that must be given')
     .action(run);
+}
+
+const clausesOf = ({ responsesSheet, responsesEncoding }: Options): Clauses => ({
+  sheet: responsesSheet,
+  encoding: responsesEncoding,
+});
+
+function sheetNamed(tables: Table[], name?: string): Table[] {
+  const named = tables.filter(({ sheet }) => name === undefined || sheet?.toLowerCase() === name.toLowerCase());
+  if (named.length) return named;
+  throw new InputError(`This file has no sheet ${shown(name!)}. Correct --responses-sheet, or leave it out.`);
+}
+
+/** There is no responses line yet in which to name an encoding. */
+function withFlag(error: unknown): never {
+  if (!(error instanceof Refusal) || !error.ways[0]?.clauses.encoding) throw error;
+  const flags = listed(
+    error.ways.map(({ clauses }) => `--responses-encoding ${clauses.encoding}`),
+    'or',
+  );
+  const [problem] = error.problems;
+  throw new InputError({ ...problem, message: problem.message.replace(`.${advice(error.ways)}`, `: ${flags}.`) });
 }
 
 async function fromMatrix(bytes: Uint8Array, path: string, options: Options, link?: string): Promise<Imported> {
@@ -49,17 +77,18 @@ async function fromMatrix(bytes: Uint8Array, path: string, options: Options, lin
     isZip(bytes) || /\.xls[xm]?$/i.test(path)
       ? (await readRows(path)).map(({ rows, sheet }) => tableOf(rows, sheet))
       : [textTable(decoded(bytes, path))];
-  const { responses, ...settings } = { ...options, path, link };
+  const { responses, ...settings } = { ...options, path, link, clauses: clausesOf(options) };
   if (responses === undefined) return importQMatrix(sheets, settings);
   // Caught here, since an error that passes through the reading of a file is put down to that file.
-  const { value } = await withTables(responses, {}, (tables) => {
+  const { value } = await withTables(responses, settings.clauses, (all) => {
+    const tables = sheetNamed(all, options.responsesSheet);
     try {
       return importQMatrix(sheets, { ...settings, responses: { path: responses, tables } });
     } catch (error) {
       if (error instanceof KeysNeeded) return error;
       throw error;
     }
-  });
+  }).catch(withFlag);
   if (value instanceof KeysNeeded) throw value;
   return value;
 }
@@ -68,7 +97,7 @@ function fromBank(bytes: Uint8Array, path: string, options: Options, link?: stri
   const stray = (['key', 'options', 'missing', 'sheet'] as const).find((flag) => options[flag] !== undefined);
   if (stray) throw new UsageError(`--${stray} goes with a Q-matrix, and ${path} is a question bank.`);
   const name = withoutExtension(basename(options.out ?? path)).replace(/[^\p{L}\p{M}\p{N}-]+/gu, '-');
-  return importBank(bytes, { path, link, figures: `${name}-figures` });
+  return importBank(bytes, { path, link, clauses: clausesOf(options), figures: `${name}-figures` });
 }
 
 async function keysNeeded(read: () => Promise<Imported>): Promise<KeyQuestion[]> {
@@ -96,6 +125,8 @@ async function save({ text, figures }: Imported, out: string, inputs: string[], 
 
 async function run(source: string, options: Options): Promise<void> {
   const { responses, encoding, out, force = false } = options;
+  if (responses === undefined && (options.responsesSheet ?? options.responsesEncoding) !== undefined)
+    throw new UsageError('--responses-sheet and --responses-encoding go with --responses.');
   const inputs = responses === undefined ? [source] : [source, responses];
   if (out !== undefined) {
     formatOf(out, ['qmc']);

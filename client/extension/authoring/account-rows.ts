@@ -17,7 +17,7 @@ const heading = (label: string): Row => ({ label, kind: QuickPickItemKind.Separa
 const section = (label: string, rows: Row[]): Row[] => (rows.length ? [heading(label), ...rows] : []);
 
 /** A row is one line, so a sentence takes several. */
-const sentence = (icon: string, text: string): Row[] =>
+export const sentence = (icon: string, text: string): Row[] =>
   (text.match(/\S.{0,77}(?=\s|$)|\S{78}/g) ?? []).map((line, i) => ({ label: `$(${i ? 'blank' : icon}) ${line}` }));
 
 const ROLES: Record<Account['columns'][number]['role'], string> = {

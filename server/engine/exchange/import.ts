@@ -1,7 +1,7 @@
 import { InputError } from '../errors.js';
 import { printTest } from '../language/print.js';
 import { LIMITS } from '../limits.js';
-import { inFile } from '../responses/refusal.js';
+import { inFile, type Clauses } from '../responses/refusal.js';
 import { surveyTables } from '../responses/survey.js';
 import { rowsOf, type Table } from '../responses/table.js';
 import { figure } from '../wording.js';
@@ -23,6 +23,8 @@ export interface ImportSettings {
   path?: string;
   /** The path for the test's `responses` line. */
   link?: string;
+  /** Clauses for that line. */
+  clauses?: Clauses;
 }
 
 export interface BankSettings extends ImportSettings {
@@ -40,8 +42,9 @@ export interface QMatrixSettings extends ImportSettings, MatrixSettings {
 const HEADER_ROWS = 30;
 const MOST_ROWS = 2 * LIMITS.items * LIMITS.options;
 
-function finished(draft: Draft, { path = 'source', link }: ImportSettings): Imported {
-  const test = link === undefined ? draft.test : { ...draft.test, links: [{ ...draft.test.links[0], path: link }] };
+function finished(draft: Draft, { path = 'source', link, clauses }: ImportSettings): Imported {
+  const test =
+    link === undefined ? draft.test : { ...draft.test, links: [{ ...draft.test.links[0], ...clauses, path: link }] };
   const text = printTest(test, { comments: draft.comments });
   if (new TextEncoder().encode(text).length > LIMITS.testBytes)
     throw new InputError({

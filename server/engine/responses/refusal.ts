@@ -13,6 +13,11 @@ export interface Way {
 
 export type Place = Pick<Problem, 'line' | 'column'>;
 
+/** A problem that naming one of a workbook's sheets settles. */
+export interface SheetProblem extends Problem {
+  sheets: string[];
+}
+
 /** A file that cannot be used as it is linked, and the ways in which it might be. */
 export class Refusal extends InputError {
   constructor(

@@ -8,7 +8,7 @@ import { layoutOf } from './layout/find-layout.js';
 import { headOf } from './layout/layout.js';
 import { filled, jobOf } from './job.js';
 import { LETTERS } from './coding/options.js';
-import { Mismatch } from './refusal.js';
+import { Mismatch, type SheetProblem } from './refusal.js';
 import { shown, unguarded } from './spelling.js';
 import type { Table } from './table.js';
 import { placer } from './coding/versions.js';
@@ -63,7 +63,7 @@ export function surveyTables(tables: readonly Table[], ids: readonly string[]): 
   });
   if (found.length === 1) return found[0];
   if (!found.length) throw refusals[0] ?? new InputError('No sheet of this workbook holds responses.');
-  throw new Mismatch({
-    message: `The sheets ${listed(found.map(({ sheet }) => shown(sheet!)))} all have the items. Save the right one as a file of its own.`,
-  });
+  const sheets = found.map(({ sheet }) => sheet!);
+  const message = `The sheets ${listed(sheets.map(shown))} all have the items. Choose one with --responses-sheet.`;
+  throw new Mismatch({ message, sheets } as SheetProblem);
 }

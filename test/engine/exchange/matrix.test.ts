@@ -23,6 +23,13 @@ function shown(...args: Parameters<typeof read>) {
   return [attributes.map(({ name }) => name).join(' '), ...items.map((item) => [item.id, ...parts(item)].join(' '))];
 }
 
+test('items, options and row names are found after the attributes too', () =>
+  expect(shown('a,b,c,d,categ,item, / 1,1,0,0,1,1,1 / 1,0,0,0,2,1,2 / 0,0,1,1,1,2,3 / 0,0,1,0,2,2,4')).toEqual([
+    'a b c d',
+    'Q1 *1:1100 2:1000',
+    'Q2 *1:0011 2:0010',
+  ]));
+
 describe('a row an item', () => {
   const named = ['add carry', 'F1 10 on 0 1', 'F2 01 on 0 1', 'F3 11 on 0 1'];
   test.each([

@@ -1,4 +1,5 @@
 import { expect } from 'vitest';
+import writeWorkbook from 'write-excel-file/node';
 import { codeResponses, InputError, parseTest } from '../../../server/engine/index.js';
 import { analysedItems, labelsOf } from '../../../server/engine/qmatrix/test.js';
 import { ABSENT, BLANK } from '../../../server/engine/responses/coded.js';
@@ -55,6 +56,9 @@ export function refusal(...args: Parameters<typeof code>): string {
   expect(outcome).toBeInstanceOf(InputError);
   return (outcome as InputError).message;
 }
+
+export const workbook = (sheets: Record<string, unknown[][]>) =>
+  writeWorkbook(Object.entries(sheets).map(([sheet, data]) => ({ sheet, data })) as never).toBuffer();
 
 export const csv = (rows: unknown[][], separator = ',') =>
   rows

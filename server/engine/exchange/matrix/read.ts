@@ -3,6 +3,7 @@ import { InputError } from '../../errors.js';
 import { cited } from '../../language/spelling.js';
 import { LIMITS } from '../../limits.js';
 import type { Mask } from '../../qmatrix/mask.js';
+import type { SheetProblem } from '../../responses/refusal.js';
 import { isNoAnswer } from '../../responses/vocabulary.js';
 import { counted, figure, listed } from '../../wording.js';
 import { columnsOf, gridOf, markOf, type Column, type Grid } from './grid.js';
@@ -123,7 +124,7 @@ export function readQMatrix(sheets: { sheet?: string; rows: string[][] }[], path
     throw new InputError({
       path,
       message: sheets[0]?.sheet
-        ? `There is no sheet ${cited(wanted!)}, only ${names}.`
+        ? `There is no sheet ${cited(wanted!)}, only ${names}. Choose one with --sheet.`
         : 'This file has no sheets. Leave out --sheet.',
     });
   const faults: InputError[] = [];
@@ -149,7 +150,8 @@ export function readQMatrix(sheets: { sheet?: string; rows: string[][] }[], path
     throw new InputError({
       path,
       message: `The sheets ${listed(found.map(({ sheet }) => cited(sheet!)))} could each be the Q-matrix. Choose one with --sheet.`,
-    });
+      sheets: found.map(({ sheet }) => sheet!),
+    } as SheetProblem);
   const [{ sheet, matrix }] = found;
   return nearly.length
     ? {

@@ -21,6 +21,7 @@ export const isGeneric = (header: string): boolean => /^((V|X|\.\.\.|Column ?)?\
 
 const repeats = ({ cells }: Column): boolean => new Set(cells).size < cells.length;
 const countsRows = ({ cells }: Column): boolean => cells.every((cell, row) => cell && +cell === +cells[0] + row);
+const numbersRows = (column: Column): boolean => !column.header && column.cells.length > 3 && countsRows(column);
 const marksIn = ({ cells }: Column): number => cells.filter((cell) => cell && markOf(cell) !== undefined).length;
 const oddIn = ({ cells }: Column): string[] => cells.filter((cell) => markOf(cell) === undefined);
 
@@ -64,7 +65,7 @@ export function rolesOf(columns: Column[]): Roles {
   const named = (pattern: RegExp, among = columns): Column | undefined =>
     among.find(({ header }) => pattern.test(header));
   const [key, text] = [named(KEY), named(TEXT)];
-  let [item, option] = [named(ITEM, labelling), named(OPTION, columns.slice(0, 4))];
+  let [item, option] = [named(ITEM, labelling), named(OPTION, columns.slice(0, 4)) ?? named(OPTION, labelling)];
   if (option && !labelling.includes(option) && !(item && repeats(item))) option = undefined;
   const unnamed = columns.filter(
     (column) =>
@@ -84,7 +85,7 @@ export function rolesOf(columns: Column[]): Roles {
   if (!option && item && next && isOptionColumn(next, item, labels)) option = next;
   const attributes = unnamed
     .slice(first)
-    .filter((column) => column !== item && column !== option && !holdsWords(column));
+    .filter((column) => column !== item && column !== option && !holdsWords(column) && !numbersRows(column));
   const used = [item, option, key, text, rowNames, ...attributes];
   return {
     item,
