@@ -1,7 +1,7 @@
 // The steps from a file's tables to its coded responses.
 import { InputError } from '../errors.js';
 import type { Link } from '../qmatrix/link.js';
-import { analysedItems, type Test } from '../qmatrix/test.js';
+import { analysedItems, type Item, type Test } from '../qmatrix/test.js';
 import { listed } from '../wording.js';
 import { accountOf } from './coding/accounting.js';
 import { countedEntries } from './rows/attempts.js';
@@ -48,6 +48,17 @@ function readLayout(job: Job, layout: Layout): Part {
   const ids =
     entries.length === roster.size ? roster.ids : IdList.of(Array.from(entries, (entry) => roster.ids.at(entry)));
   const { roles, headers } = layout;
+  // Scanners give the key's sheet an id such as 0000, and some platforms give its row none.
+  const isRight = (item: Item, at: number): boolean => item.kind === 'choice' && item.options[coded.codes[at]]?.key;
+  if (
+    roles.ids.length &&
+    !roster.keys.size &&
+    /^(?:|0{3,}|9{4,})$/.test(ids.at(0)) &&
+    analysedItems(job.test).every(isRight)
+  )
+    layout.notes.notices.push(
+      `Row ${roster.lineOf(entries[0])} has every answer right and ${ids.at(0) ? `the id ${ids.at(0)}` : 'no id'}, and counts as a student. If it is the key, write KEY as its id.`,
+    );
   return {
     link: job.link,
     account: accountOf(source, interpretation, coded, entries.length),

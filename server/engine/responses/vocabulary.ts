@@ -25,11 +25,13 @@ export const ID_HEADERS = [
 ];
 export const isIdHeader = (header: string): boolean => ID_HEADERS.some((pattern) => pattern.test(squashed(header)));
 export const NAME_HEADER = anyOf(
-  `${YOUR}(?:${PERSON}|full|display|player|nick)?name|player|nom|nombre|nome|naam|姓名|氏名|名前|이름`,
+  `${YOUR}(?:${PERSON}|full|display|player|nick)?name|player|nom|(?:nombre|nome)(?:completo)?|naam|姓名|氏名|名前|이름`,
 );
-export const GIVEN_NAME_HEADER = anyOf(`(?:${PERSON}|recipient)?(?:first|given|fore)name|first|vorname|prénom`);
+export const GIVEN_NAME_HEADER = anyOf(
+  `(?:${PERSON}|recipient)?(?:first|given|fore)name|first|vorname|prénom|voornaam|имя|名`,
+);
 export const FAMILY_NAME_HEADER = anyOf(
-  `(?:${PERSON}|recipient)?(?:last|family|sur)name|last|nachname|nomdefamille|apellidos?`,
+  `(?:${PERSON}|recipient)?(?:last|family|sur)name|last|nachname|nomdefamille|apellidos?|sobrenome|cognome|achternaam|фамилия|姓`,
 );
 export const ADDRESS_HEADER = anyOf(`${YOUR}(?:${PERSON}|recipient)?e?mail(?:address|adresse)?`);
 export const VERSION_HEADER = anyOf(
@@ -47,7 +49,7 @@ export const ORDER_HEADERS = [
   anyOf('(?:attempt|try|versuch|intento|tentative)(?:number|num|no|nr)?'),
   anyOf(
     '(?:date|time)?(?:attempt)?(?:submitted|submission|submit|completed|completion|finished|finish|ended|end|recorded)(?:at|on|date|time|datetime|timestamp)?(?:utc)?',
-    'timestamp|zeitstempel|horodateur|marcatemporal|beendet',
+    'timestamp|zeitstempel|horodateur|marcatemporal',
   ),
   anyOf(
     '(?:date|time)?(?:attempt)?(?:started|start|created|answered)(?:at|on|date|time)?|(?:test)?date(?:time|taken)?|datum',
@@ -60,7 +62,7 @@ export const FINISHED_HEADER = anyOf('(?:is)?(?:finished|completed?|submitted)')
 export const UNFINISHED = anyOf(
   'in ?progress|started|not (?:yet )?(?:started|submitted|finished|completed?|attempted)|never submitted|overdue',
   'abandoned|incomplete|unfinished|unsubmitted|untaken|draft|missing|(?:survey )?preview|survey test|spam',
-  'in bearbeitung|nie abgegeben|en cours|en curso',
+  '\\[not completed\\]|in bearbeitung|nie abgegeben|en cours|en curso',
 );
 export const NO = anyOf('0|false|no|n');
 export const NO_DATE = anyOf('-*|n/?a|null');
@@ -74,10 +76,10 @@ const QUESTION = anyOf(
 );
 const ANSWER = anyOf(
   'responses?|resp|r|answers?|answered|ans|a|stu|choice|chosen|chose|selected|selection|option|marked|given|value|raw',
-  'antwort|réponse|respuesta|resposta|risposta|antwoord|答案|回答',
+  'antwort|réponse|respuesta|resposta|risposta|antwoord|ответ|答案|回答|解答',
 );
-const KEY = anyOf('keys?|prikey|primary|solution|expected|lösung');
-const RIGHT = anyOf('correct|right|richtige|correcta|correcte|bonne');
+const KEY = anyOf('keys?|prikey|primary|solution|expected|lösung|正解');
+const RIGHT = anyOf('correct|right|richtige|correcta|correcte|bonne|correta|corretta|juiste|правильный');
 const SCORE = anyOf('scores?|scored|points?|pts|marks?|grade|result|credit|earned|punkte|puntos');
 const OTHER = anyOf(
   'feedback|comments?|weight|possible|max|time|timing|rt|seconds|secs?|ms|duration|latency|click|confidence|type',
@@ -93,13 +95,17 @@ export function aspectOf(words: readonly string[]): Aspect {
   return words.every((word) => QUESTION.test(word)) ? 'plain' : 'unknown';
 }
 
+/** Whether a cell only says what a column holds, such as "Answer" or "2 points". */
+export const isAspect = (cell: string): boolean =>
+  wordsOf(cell).length < 4 && !['plain', 'unknown'].includes(aspectOf(wordsOf(cell)));
+
 /** The names that R and SPSS give to columns that had none. They count an id's column too. */
 export const COLUMN_NUMBER = /^(?:v|x|var|col|column) ?\d+$/i;
 
+const ITEM = '(?:q|question|item|problem|task|variable|frage|aufgabe|pregunta|questão|domanda|vraag|вопрос|問題)';
 /** In a file with a row for each answer, the column that says which question. */
-export const ITEM_HEADER = anyOf(
-  '(?:q|question|item|problem|task|variable|frage|aufgabe|pregunta)(?:id|number|num|no|nr|name|code|label|text|title|stem|position|index)?',
-);
+export const ITEM_HEADER = anyOf(`${ITEM}(?:id|number|num|no|nr|name|code|label|text|title|stem|position|index)?`);
+export const ITEM_TEXT_HEADER = anyOf(`${ITEM}(?:text|title|stem)?`, 'stem|prompt');
 
 /** In a file with a row for each item, a column that is no student's. */
 export const ITEM_FACT = anyOf(
@@ -120,7 +126,8 @@ export const RIGHT_OR_WRONG = anyOf('[01](?:[.,]0*)?|(?:in)?correct|right|wrong'
 
 const SUMMARY =
   '(?:(?:grand|overall|class|group|item|column) )?(?:totals?|sum|averages?|avg|mean|median|std\\.? ?dev\\w*|standard deviation)|(?:%|percent|number|n) correct|points(?: possible)?|possible points|out of|weights?|max(?:imum)? (?:points|score)|difficulty|p-value|summe|mittelwert|moyenne|promedio';
-const KEY_ROW_WORDS = '(?:answer |master |scoring )?key|correct(?: answers?| responses?)?|answers|solutions?|lösung';
+const KEY_ROW_WORDS =
+  '(?:answer |master |scoring )?key|(?:correct|right|model|key) (?:answer|response|option)s?|correct|answers|solutions?|lösung|corrigé|clave|gabarito|respuestas? correctas?';
 /** Could be a student's name too. */
 const DOUBTFUL = 'max(?:imum)?|min(?:imum)?|mode|count|sd|n';
 const labelled = (words: string): RegExp => new RegExp(`^(?:${words})(?: \\(.*\\))?:?$`, 'iu');

@@ -81,10 +81,101 @@ describe('survey and quiz tools', () => {
     ]));
 });
 
+describe('reports of scanners and platforms', () => {
+  it('refuses one that prints a dot for a right answer', () => {
+    const text = `id,${Q}\n${['.,A,A,A', 'B,.,B,B', 'C,C,.,C', 'D,D,D,.'].map((row, i) => `s${i},${row}`).join('\n')}`;
+    expect(refusal(NUMBERED, text)).toMatch(/No answer in this file is right.*`missing \.`/);
+    expect(read(NUMBERED, [text, 'missing .'])[0]).toBe('s0 -AAA');
+    expect(read(NUMBERED, `${text}\ns4,A,.,.,.`)).toHaveLength(5);
+  });
+
+  it('refuses a second header in another order', () =>
+    expect(refusal(NUMBERED, `,${Q}\ns1,A,B,C,D\n,Q2,Q1,Q3,Q4\ns2,B,A,C,D`)).toMatch(
+      /3: This row names the questions again/,
+    ));
+
+  it('says that a first row of right answers may be the key', () => {
+    const notices = (first: string) => code(NUMBERED, `id,${Q}\n${first}\n4172,A,A,C,D`).account.notices;
+    expect(notices('0000,A,B,C,D')).toEqual([expect.stringContaining('If it is the key')]);
+    expect(notices('0000,A,B,C,A')).toEqual([]);
+  });
+
+  it('offers to count questions from 0', () => {
+    const text = 'id,item_0,item_1,item_2,item_3\ns1,A,B,C,D';
+    expect(refusal(quiz(), text)).toContain('`answers item_0`');
+    expect(read(quiz(), [text, 'answers item_0'])).toEqual(['s1 ABCD']);
+  });
+
+  it('keeps the place of a linked column among answers by position', () =>
+    expect(read(quiz(), ['id,w,x,y,z,grade\ns1,A,B,C,D,A', 'answers w column half x'])).toEqual(['s1 ABCD']));
+
+  it('takes no tally for a student', () => {
+    const rows = STEMS.map((stem, j) => [stem, 0, TEXTS[j][j], TEXTS[j][3 - j]]);
+    expect(read(quiz(), csv([['Question', 'To grade', 'Ada', 'Bo'], ...rows]))).toEqual(['Ada ABCD', 'Bo DCBA']);
+  });
+});
+
+describe('exports in other languages', () => {
+  it.each([
+    ['Cognome,Nome,Iniziato,Completato', 'Risposta', '9 maggio 2026 10:00', '2 giugno 2026 09:00'],
+    [
+      'Apellido(s),Nombre,Comenzado el,Finalizado',
+      'Respuesta',
+      '9 de diciembre de 2025 10:00',
+      '2 de enero de 2026 09:00',
+    ],
+    ['Nachname,Vorname,Begonnen am,Beendet', 'Antwort', '9. März 2026 10:00', '2. Mai 2026 09:00'],
+    ['Фамилия,Имя,Тест начат,Завершено', 'Ответ', '9 января 2026 10:00', '2 февраля 2026 09:00'],
+    ['姓,名,開始日時,受験完了', '解答', '2026年 01月 9日 10:00', '2026年 02月 2日 09:00'],
+  ])('count the last finished attempt under %s', (who, answer, early, late) => {
+    const rows = [
+      [who, ...IDS.map((_, j) => `${answer} ${j + 1}`)],
+      ['Lind,Ada', late, late, 'A,B,C,D'],
+      ['Lind,Ada', early, early, 'A,A,A,A'],
+      ['Chen,Ada', early, early, 'B,B,B,B'],
+      ['Chen,Ada', late, '-', 'C,-,-,-'],
+    ];
+    expect(read(quiz(), rows.join('\n'))).toEqual(['Ada Lind ABCD', 'Ada Chen BBBB']);
+  });
+});
+
+describe('a mistyped clause in a list', () => {
+  const text = `Number,${Q},Notes,Class\n7,1,4,8,2,,x`;
+
+  it.each(['missing 8 di 1', 'missing 8 di "Number"', 'missing 8 ignore Notes gruop Class'])(
+    'is refused in %s',
+    (clauses) => expect(refusal(NUMBERED, [text, clauses])).toMatch(/If the clause `(id|group)` is meant/),
+  );
+
+  it('is noticed where nothing is lost', () =>
+    expect(code(NUMBERED, [text, 'missing 8 sa "before"']).account.notices).toEqual([expect.stringContaining('`as`')]));
+
+  it.each([
+    [text, 'missing 8 ND 9'],
+    [text.replace('8', 'nd'), 'missing 8 nd 9'],
+    [`id,${Q}\n7,sd,d,a,sa`, 'codes sd d nd a sa'],
+  ])('is not seen in real codes', (...file) =>
+    expect(
+      code(quiz({ ids: IDS, labels: 'V W X Y Z', texts: false }), [file[0].replace(',4,', ',5,'), file[1]]).account
+        .notices,
+    ).toEqual([]),
+  );
+});
+
 describe('students and other rows', () => {
   it('keeps a student named Sum, and leaves out a row of points', () => {
     expect(read(NUMBERED, `name,${Q}\nAda,A,B,C,D\nSum,B,B,B,B`)).toEqual(['Ada ABCD', 'Sum BBBB']);
     expect(read(DIGITS, `name,${Q}\nPoints,1,1,1,1\nAda,1,2,3,4`)).toEqual(['Ada 1234']);
+  });
+
+  it.each([
+    ['id', 's01 s02 s03 s04'],
+    ['id', 'S1 S2 S3 S4 S5'],
+    ['', 's01 s02 s03 s04 s05'],
+  ])('does not take the students under "%s", %s, for the items S1 to S4', (corner, list) => {
+    const ids = list.split(' ');
+    const text = [`${corner},${Q}`, ...ids.map((id) => `${id},A,B,C,D`)].join('\n');
+    expect(read(quiz({ ids: ['S1', 'S2', 'S3', 'S4'] }), text)).toEqual(ids.map((id) => `${id} ABCD`));
   });
 
   it('keeps a student with neither id nor answers in place, but not padding', () => {

@@ -126,6 +126,6 @@ export function accountOf(
     values,
     skipped: notes.skipped,
     decisions: [...sentences(decisions), ...notes.decisions],
-    notices: [...notes.notices, ...sentences(notices), ...unusedLowest(interpretation)],
+    notices: [...notes.notices, ...interpretation.notices, ...sentences(notices), ...unusedLowest(interpretation)],
   };
 }

@@ -8,10 +8,15 @@ import { marksIn } from './options.js';
 import { readingsOf } from './readings.js';
 import { Mismatch, undecided, type Place, type Way } from '../refusal.js';
 import { numberInId, shown } from '../spelling.js';
+import { checkSlips } from './slips.js';
+import { checkStems } from './stems.js';
 import { BY_LETTER, BY_NUMBER, LABELS, TEXTS, Trials, type Reading, type Strand } from './strands.js';
 import { countsOf, OVERFLOW } from '../rows/tokens.js';
 import { COLUMN_NUMBER } from '../vocabulary.js';
 import { formHint, formWays, placer, type Sitting } from './versions.js';
+
+/** So many answers are hardly all wrong by chance. */
+const FEWEST_WRONG = 12;
 
 export interface Source {
   job: Job;
@@ -33,6 +38,7 @@ export interface Interpretation {
   spare: Slot[];
   readings: Map<Strand, Reading>;
   trials: Trials;
+  notices: string[];
 }
 
 function valuesOf({ layout, collected }: Source, { tokens, column }: Slot, entries: Int32Array): Strand['values'] {
@@ -102,6 +108,30 @@ function checkKeys({ job, layout }: Source, { answers, keys, readings, trials }:
   );
 }
 
+/** Some scanners' reports print only the wrong answers, and a dot or a dash for a right one. */
+function checkRightAnswers({ answers, readings, trials }: Interpretation): void {
+  const marks: Strand['values'] = [];
+  let wrong = 0;
+  for (const strand of answers) {
+    const { item, values } = strand;
+    if (item.kind !== 'choice') continue;
+    for (const [at, meaning] of trials.meanings(strand, readings.get(strand)!).entries())
+      if (typeof meaning === 'number') {
+        if (item.options[meaning].key) return;
+        wrong += values[at].count;
+      } else if (meaning !== 'a missing code' && /^[-.*_]$/.test(values[at].value.trim())) marks.push(values[at]);
+  }
+  if (wrong < FEWEST_WRONG || 2 * marks.length < answers.length) return;
+  const mark = marks[0].value.trim();
+  throw undecided(
+    {
+      ...marks[0].place(),
+      message: `No answer in this file is right, so ${shown(mark)} may stand for a right answer. If it does, export the options that students chose instead.`,
+    },
+    [{ description: 'It means no answer', clauses: { missing: [mark] } }],
+  );
+}
+
 /** A question beyond the test's may have shifted the numbers after it, unless something shows that they are right. */
 function checkSpare({ job, layout }: Source, { answers, keys, readings, spare }: Interpretation): void {
   if (!spare.length) return;
@@ -112,6 +142,7 @@ function checkSpare({ job, layout }: Source, { answers, keys, readings, spare }:
     numbered.every(({ item, slot }) => numberInId(item.id) === slot.number && !COLUMN_NUMBER.test(slot.header));
   if (!spare.some(({ item }) => item) && (job.link.match || (confirmed && spare.every(({ number }) => number !== 0))))
     return;
+  const leave = ignoreWay(layout, 'Leave them out', spare);
   const headers = listed(spare.map(({ header }) => shown(header)));
   throw undecided(
     {
@@ -119,7 +150,15 @@ function checkSpare({ job, layout }: Source, { answers, keys, readings, spare }:
       column: spare[0].column + 1,
       message: `The file has answers under ${headers}, for which the ${answers[0]?.sitting.form ? 'form' : 'test'} has no item, so the others may be out of step too. Keep a dropped item's place with \`item ID omit\`.`,
     },
-    [ignoreWay(layout, 'Leave them out', spare)],
+    spare[0].number === 0 && !layout.pairs.length
+      ? [
+          {
+            description: 'The questions are counted from 0',
+            clauses: { answers: nameOf(layout.headers, spare[0].column) },
+          },
+          leave,
+        ]
+      : [leave],
   );
 }
 
@@ -155,6 +194,7 @@ function interpretAs(source: Source, sittings: readonly Sitting[], byNumber: boo
       if (sitting.keys.length && !slot.key) keys.push(strandOf(Int32Array.from(sitting.keys)));
     }
   }
+  const notices = checkStems(source, answers);
   const trials = new Trials(job);
   const filledKeys = keys.filter((strand) => strand.item.kind === 'choice' && trials.spoken(strand).length);
   const interpretation = {
@@ -164,7 +204,10 @@ function interpretAs(source: Source, sittings: readonly Sitting[], byNumber: boo
     spare: [...spare],
     readings: readingsOf(trials, answers),
     trials,
+    notices,
   };
+  notices.push(...checkSlips(source, interpretation));
+  checkRightAnswers(interpretation);
   checkKeys(source, interpretation);
   checkSpare(source, interpretation);
   return interpretation;

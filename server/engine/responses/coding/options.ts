@@ -49,7 +49,7 @@ function amountOf(text: string): number | undefined {
   return plain.endsWith('%') ? (numberOf(plain.slice(0, -1)) ?? NaN) / 100 : numberOf(plain);
 }
 
-const LABEL_AND_TEXT = /^\(?([\p{L}\p{M}]{1,2}|\d\d?)(?:\)|[.:]\s| [-=–] )\s*(\S.*)$/su;
+const LABEL_AND_TEXT = /^\(?([\p{L}\p{M}]{1,2}|\d\d?)(?:\)|[.:]\s| [-=–•] )\s*(\S.*)$/su;
 
 function textLookup(texts: readonly (string | undefined)[]): Lookup {
   const asWritten = lookupIn(texts, [exact, tidy, fold, numberOf, gist]);

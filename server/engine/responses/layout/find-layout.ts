@@ -12,8 +12,9 @@ import { numberOf, shown } from '../spelling.js';
 import { gatheredTable } from './spread.js';
 import { stringLayout } from './strings.js';
 import { isBlank, type Table } from '../table.js';
-import { ITEM_HEADER, squashed } from '../vocabulary.js';
+import { isIdHeader, ITEM_HEADER, squashed } from '../vocabulary.js';
 import { wideLayout } from './wide.js';
+import { worded } from './wording.js';
 
 const HEADER_WITHIN = 50;
 const MOST_COLUMNS = 100_000;
@@ -63,7 +64,7 @@ function wideHeaders(job: Job, head: Head, rows: readonly number[]): number[] {
 }
 
 function turnedLayout(job: Job, table: Table, head: Head, index: number): Layout | undefined {
-  const { turned, others = [] } = turnedTable(job, table, head, index) ?? {};
+  const { turned, others = [], wordings = [] } = turnedTable(job, table, head, index) ?? {};
   if (!turned) return undefined;
   const across = headOf(turned);
   const layout = firstOf(wideHeaders(job, across, headerRows(job, across)), (row) =>
@@ -72,7 +73,13 @@ function turnedLayout(job: Job, table: Table, head: Head, index: number): Layout
   layout?.notes.decisions.push('The file has a row for each item and a column for each student.');
   if (others.length)
     layout?.notes.notices.push(`The columns ${listed(others.map(shown))} are no students' answers, and were left out.`);
-  return layout && { ...layout, locate: (problem) => ({ ...problem, line: problem.column, column: problem.line }) };
+  return (
+    layout && {
+      ...layout,
+      questions: worded(job, layout.questions, [wordings]),
+      locate: (problem) => ({ ...problem, line: problem.column, column: problem.line }),
+    }
+  );
 }
 
 function spreadLayout(job: Job, table: Table, head: Head, index: number): Layout | undefined {
@@ -189,6 +196,8 @@ export function layoutOf(job: Job, table: Table, head: Head): Layout {
   const headers = likelyHeader(head).filter(Boolean);
   if (headers.some((header) => header.includes('\0')))
     throw new InputError('This is neither UTF-8 text nor an .xlsx workbook. Save it as one of those.');
+  if (bodyOf(head, 0).length === 1 && headers.some(isIdHeader))
+    throw new Unrelated({ message: 'This file has a header, but no students.' });
   const ids = job.test.items.map(({ id }) => id);
   throw new Unrelated({
     message:

@@ -3,9 +3,9 @@ import { groupBy } from '../../lists.js';
 import { filled, mostly, type Job } from '../job.js';
 import { bodyOf, type Frame, type Head } from './layout.js';
 import type { Reference } from './references.js';
-import { numberOf, wordsOf } from '../spelling.js';
+import { numberOf } from '../spelling.js';
 import { isBlank } from '../table.js';
-import { aspectOf, isIdHeader, KEY_ROW, NAME_HEADER, squashed } from '../vocabulary.js';
+import { isAspect, isIdHeader, KEY_ROW, NAME_HEADER, squashed } from '../vocabulary.js';
 
 export const sizeOfRow = (row: readonly string[]): number => row.filter((cell) => !isBlank(cell)).length;
 
@@ -54,8 +54,6 @@ export function questionsNamedBy(job: Job, head: Head, index: number): number {
 }
 
 const isJson = (cell: string): boolean => /^\{".*\}$/.test(cell.trim());
-const isAspect = (cell: string): boolean =>
-  wordsOf(cell).length < 4 && !['plain', 'unknown'].includes(aspectOf(wordsOf(cell)));
 
 /** Whether the row goes on with the header. It takes evidence, lest a student with odd answers be dropped. */
 function continuesHeader(job: Job, header: string[], row: string[] | undefined, next: string[] = []): boolean {
@@ -70,7 +68,10 @@ function continuesHeader(job: Job, header: string[], row: string[] | undefined, 
   const echoes = (cell: string, column: number): boolean =>
     /\p{L}/u.test(cell) && cell !== header[column] && squashed(cell) === squashed(header[column] ?? '');
   const explains = (cell: string): boolean => isAspect(cell) && !/^(?:in)?correct$|^right$|^a\d+$/i.test(cell);
+  const numbersStem = (cell: string, column: number): boolean =>
+    job.refer(header[column] ?? '')?.by === 'stem' && job.refer(cell)?.aspect === 'plain';
   return (
+    (new Set(under).size > 1 && row.filter(numbersStem).length === new Set(under).size) ||
     row.some(echoes) ||
     mostly(under, (cell) => job.refer(cell)?.by === 'stem') ||
     (under.length > 0 && under.every(explains))

@@ -18,6 +18,8 @@ export interface Question {
   item?: Item;
   by: 'id' | 'stem' | 'number' | 'position' | 'link';
   number?: number;
+  /** The question's text, where the file gives one. */
+  wording?: string;
 }
 
 export interface Roles {
@@ -42,6 +44,8 @@ export interface Pair {
   key?: number;
   /** Where each option has a row, this says whether it was chosen. */
   tick?: number;
+  /** The question's text, where `item` only numbers it. */
+  text?: number;
 }
 
 /** Where things stand in a table. */

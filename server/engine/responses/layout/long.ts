@@ -17,6 +17,10 @@ import {
   UNTICKED,
   type Aspect,
 } from '../vocabulary.js';
+import { refuseShuffled, wordingColumn } from './wording.js';
+
+/** Enough rows for several students, even with one for each option. */
+const SHUFFLED_WITHIN = 2000;
 
 function itemColumn(job: Job, columns: Columns): number | undefined {
   const { headers, references, sample } = columns;
@@ -123,7 +127,11 @@ export function longLayout(job: Job, table: Table, head: Head, index: number): L
     ids.find(
       (own) => 2 * distinct(own) <= body.length && (tick !== undefined || 2 * distinct([...own, item]) > body.length),
     ) ?? ids[0];
-  const pairs = [{ item, answer, key, tick }];
+  const byStems = mostly(filled(job, columns.sample(item)), (name) => job.refer(name)?.by === 'stem');
+  const text = byStems ? undefined : wordingColumn(job, rest, item);
+  if (text !== undefined && job.link.items === undefined)
+    refuseShuffled(columns, rowsOf(table, SHUFFLED_WITHIN).slice(frame.start), item, text);
+  const pairs = [{ item, answer, key, tick, text }];
   return {
     ...frame,
     kind: 'long',
@@ -135,13 +143,22 @@ export function longLayout(job: Job, table: Table, head: Head, index: number): L
   };
 }
 
+/** Students' ids such as s001 may look like those of the items S1, S2… It takes two signs to tell that they are not. */
+function areStudents({ refer }: Job, header: string, names: readonly string[]): boolean {
+  const byId = names.filter((name) => refer(name)?.by === 'id');
+  const series = byId.length ? refer(byId[0])!.series : undefined;
+  const respelled = byId.some((name) => fold(name) !== fold(refer(name)!.items[0].id));
+  const goesOn = series !== undefined && names.some((name) => !refer(name)?.by && refer(name)?.series === series);
+  return +isIdHeader(header) + +respelled + +goesOn > 1;
+}
+
 /** A table with each item once down its side and students across its top, turned the usual way. `others` are no students. */
 export function turnedTable(
   job: Job,
   table: Table,
   head: Head,
   index: number,
-): { turned: Table; others: string[] } | undefined {
+): { turned: Table; others: string[]; wordings: string[] } | undefined {
   const frame = plainFrame(head, index);
   const { headers } = frame;
   if (namesOneAnswer(headers) || job.link.answers !== undefined || job.link.id !== undefined) return undefined;
@@ -157,6 +174,7 @@ export function turnedTable(
   );
   const even = rows.every((row) => row.length >= headers.length && row.slice(headers.length).every(isBlank));
   if (!even || names.length < 3 || new Set(names).size < names.length) return undefined;
+  if (job.link.items === undefined && areStudents(job, headers[item], names)) return undefined;
   // Beside "Incorrect", "Correct" counts students, and is not the key.
   const tallies = headers.some((header) => fold(header) === 'incorrect');
   // What stands before the items' names is about the items, and so is a column such as "Average time".
@@ -170,8 +188,19 @@ export function turnedTable(
       (!values.length || values.some(job.isAnswer))
     );
   };
-  const kept = headers.map((_, column) => column === item || isStudent(column));
+  // Before students who answer in letters or words, a column of numbers alone counts something.
+  const hasWords = (column: number): boolean =>
+    columns.sample(column).some((value) => job.isAnswer(value ?? '') && numberOf(value!) === undefined);
+  const firstWorded = headers.findIndex((_, column) => isStudent(column) && hasWords(column));
+  const counts = (column: number): boolean =>
+    column < firstWorded && rows.slice(index + 1).every((row) => !row[item] || numberOf(row[column]) !== undefined);
+  const kept = headers.map((_, column) => column === item || (isStudent(column) && !counts(column)));
+  const text = wordingColumn(job, columns, item);
   const others = headers.filter((header, column) => header && !kept[column]);
   const turned = headers.map((_, column) => rows.map((row) => (kept[column] ? row[column] : '')));
-  return { turned: tableOf(turned, table.sheet ?? ''), others };
+  return {
+    turned: tableOf(turned, table.sheet ?? ''),
+    others,
+    wordings: text === undefined ? [] : rows.map((row) => row[text]),
+  };
 }

@@ -193,10 +193,21 @@ export function questionsOf(job: Job, columns: Columns, first?: number): Questio
         ? named.map(byName(false))
         : run.map(byNumber(false));
     }
-    return (run?.map(({ column }) => column) ?? [...headers.keys()])
-      .filter((column) => column >= first && !taken.has(column))
+    // A column that the link gives to an item keeps its place among the others.
+    return [...headers.keys()]
+      .filter(
+        (column) =>
+          column >= first && !columns.taken.has(column) && (!run || references[column]?.series === run[0].series),
+      )
       .slice(0, printedLength(job))
-      .map((column, index) => ({ column, header: headers[column], key: false, by: 'position', number: index + 1 }));
+      .map((column, index): Question => ({
+        column,
+        header: headers[column],
+        key: false,
+        by: 'position',
+        number: index + 1,
+      }))
+      .filter(({ column }) => !taken.has(column));
   }
   const found = [...linked, ...answers()];
   if (!found.length) return [];

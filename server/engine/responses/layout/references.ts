@@ -38,7 +38,7 @@ function stemsIn(header: string): [stem: string, added: string][] {
   const [, before, bracket] = /^(.*?) ?[[(]([^[\]()]*)[\])]$/.exec(header) ?? /^(.*) - (.*)$/.exec(header) ?? [];
   if (before) ends.push([before, bracket]);
   const splits = ends.flatMap(([stem, added]): [string, string][] => {
-    const numbered = NUMBER_THEN_TEXT.exec(stem) ?? /^(\p{L}+\d+) (.*)$/u.exec(stem);
+    const numbered = NUMBER_THEN_TEXT.exec(stem) ?? /^(\p{L}+ ?\d+) (.*)$/u.exec(stem);
     const prefixed = /^(.{1,30}?)(?: -|:) (.*)$/.exec(stem);
     const found: [string, string][] = [[stem, added]];
     if (numbered) found.push([numbered[2], added]);

@@ -35,8 +35,12 @@ export function rolesOf(job: Job, columns: Columns): Roles {
   const first = (pattern: RegExp): number[] => titled(pattern).filter(identifies).slice(0, 1);
 
   const [whole, forename, surname] = [words.NAME_HEADER, words.GIVEN_NAME_HEADER, words.FAMILY_NAME_HEADER].map(first);
-  // Beside a first name alone, "Name" is the family's.
-  const parts = forename.length && !surname.length ? [...forename, ...whole] : [...forename, ...surname];
+  // Beside one part of a name alone, "Name" is the other, unless it holds the family's too.
+  const isGiven = (column: number): boolean =>
+    surname.length > 0 && !sample(column).some((value, row) => value?.includes(sample(surname[0])[row] || '\0'));
+  const parts = forename.length
+    ? [...forename, ...(surname.length ? surname : whole)]
+    : [...whole.filter(isGiven), ...surname];
   const name = given.name === undefined ? (parts.length > 1 || !whole.length ? parts : whole) : [given.name];
 
   // Under "Completion time" a small number is a duration, and not a spreadsheet's date.
@@ -52,7 +56,14 @@ export function rolesOf(job: Job, columns: Columns): Roles {
   const ordering = words.ORDER_HEADERS.flatMap(titled).filter(
     (column) => !flags.includes(column) && mostly(filled(job, sample(column).slice(0, 20)), orders(column)),
   );
-  const [order] = ordering;
+  // Under headers in another language, times of day tell: a start and an end, or one of them.
+  const isTime = (value: string): boolean =>
+    /\d{4}.*\d:\d\d/.test(value) && (momentOf(value, true) > 0 || momentOf(value, false) > 0);
+  const times = ordering.length
+    ? []
+    : free.filter((column) => !references[column] && mostly(filled(job, sample(column).slice(0, 20)), isTime));
+  const finish = times[1] === times[0] + 1 && !sample(times[1]).some(isBlank) ? times[1] : undefined;
+  const order = ordering.at(0) ?? finish ?? times.at(0);
   // A header that repeats is about each question, not about the attempt.
   const states = [
     ...titled(words.STATE_HEADER)
@@ -65,10 +76,14 @@ export function rolesOf(job: Job, columns: Columns): Roles {
   const begun = ordering.find((column) => !words.ORDER_HEADERS[1].test(keys.get(column)!));
   if (!states.length && end !== undefined && begun !== undefined && !sample(begun).some(isBlank))
     states.push({ column: end, unfinished: words.NO_DATE });
+  if (finish !== undefined) states.push({ column: finish, unfinished: /^-$/ });
+  if (order !== undefined && sample(order).some((value) => words.UNFINISHED.test(fold(value ?? ''))))
+    states.push({ column: order, unfinished: words.UNFINISHED });
   const holds =
     (pattern: RegExp) =>
     (column: number): boolean =>
       mostly(filled(job, sample(column)), (value) => pattern.test(value.trim()));
+  const address = (): number[] => [...first(words.ADDRESS_HEADER), ...free.filter(holds(/^[^\s@]+@\S+$/))].slice(0, 1);
   const version =
     given.forms ??
     titled(words.VERSION_HEADER)[0] ??
@@ -108,7 +123,7 @@ export function rolesOf(job: Job, columns: Columns): Roles {
     ids: guessed ? [[leftmost]] : ids,
     guessed,
     name,
-    address: ids[0] === name ? first(words.ADDRESS_HEADER)[0] : undefined,
+    address: ids[0] === name ? address()[0] : undefined,
     group: given.group,
     version,
     order,

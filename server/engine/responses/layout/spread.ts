@@ -11,7 +11,7 @@ interface Spread {
   options: string[];
 }
 
-const QUESTION_THEN_OPTION = /^(.*\S)(?:[_. ](\w\w?)| - (.+)| ?\[(.+)\])$/s;
+const QUESTION_THEN_OPTION = /^(.*\S)(?:[_. ](\w\w?)| - (.+)| ?\[(.+)\]| \(choice=(.+)\))$/s;
 
 /** `partsOf` gives the question and the option that a column stands for, if it does. */
 function spreadsOf(job: Job, width: number, partsOf: (column: number) => (string | undefined)[]): Spread[] {

@@ -8,7 +8,9 @@ import type { Reference } from './references.js';
 import { Mismatch } from '../refusal.js';
 import { rolesOf } from './roles.js';
 import { gist, shown } from '../spelling.js';
-import type { Table } from '../table.js';
+import { isBlank, type Table } from '../table.js';
+import { ITEM_TEXT_HEADER, squashed } from '../vocabulary.js';
+import { worded } from './wording.js';
 
 type References = Columns['references'];
 
@@ -25,35 +27,35 @@ function withStems(references: References, stems: References): References {
   });
 }
 
-/** Where a column beside each answer gives its question's stem, students may have met the questions in any order. */
-function pairsOf(
-  job: Job,
-  { references, headers, sample, taken, line }: Columns,
-  questions: readonly Question[],
-): Pair[] {
+/** Each answer with the column beside it that gives its question, if all have one. */
+function pairsOf(job: Job, { references, headers, sample, taken }: Columns, questions: readonly Question[]): Pair[] {
   const answers = questions.filter(({ key }) => !key);
   if (answers.some(({ by }) => by !== 'number')) return [];
-  const wordings = (column: number): string[] => filled(job, sample(column));
   const isStems = (column: number): boolean =>
     !taken.has(column) &&
-    /^(?:question|item)(?: text| title)?$/.test(references[column]?.series ?? '') &&
-    wordings(column).some((text) => /\D \D/.test(text));
+    ITEM_TEXT_HEADER.test(squashed(references[column]?.series ?? '')) &&
+    filled(job, sample(column)).some((text) => /\D \D/.test(text));
   const stems = groupBy([...headers.keys()].filter(isStems), (column) => references[column]!.number);
   if (!answers.every(({ number }) => stems.has(number))) return [];
   const keys = groupBy(
     questions.filter(({ key }) => key),
     ({ number }) => number,
   );
-  const pairs = answers.map(({ column, number }) => ({
+  return answers.map(({ column, number }) => ({
     item: stems.get(number)![0],
     answer: column,
     key: keys.get(number)?.[0].column,
   }));
+}
+
+/** Whether the stems say which item each answer is to. Students may then have met the questions in any order. */
+function goesByStems(job: Job, { headers, sample, line }: Columns, pairs: readonly Pair[]): boolean {
+  const wordings = (column: number): string[] => filled(job, sample(column));
   const isStem = (text: string): boolean => job.refer(text)?.by === 'stem' && job.refer(text)?.items.length === 1;
-  if (pairs.every(({ item }) => wordings(item).every(isStem))) return pairs;
+  if (pairs.every(({ item }) => wordings(item).every(isStem))) return pairs.length > 0;
 
   const varying = pairs.find(({ item }) => new Set(wordings(item).map((text) => gist(text.split('\n')[0]))).size > 1);
-  if (!varying) return mostly(pairs, ({ item }) => isStem(wordings(item)[0])) ? pairs : [];
+  if (!varying) return mostly(pairs, ({ item }) => isStem(wordings(item)[0]));
   throw new Mismatch({
     line,
     column: varying.item + 1,
@@ -74,13 +76,17 @@ export function wideLayout(job: Job, table: Table, head: Head, index: number): L
   if (!questions.length) return undefined;
   const rest = { ...columns, taken: new Set([...columns.taken, ...questions.map(({ column }) => column)]) };
   const pairs = pairsOf(job, rest, questions);
+  const byStems = goesByStems(job, rest, pairs);
+  const beside: string[] = [];
+  for (const { item, answer } of pairs) beside[answer] = filled(job, rest.sample(item))[0].split('\n: ')[0];
+  const below = frame.start > index + 1 || isBlank(head[index + 1]?.[0]) ? head[index + 1] : undefined;
   return {
     ...frame,
     kind: 'wide',
     table,
     roles: rolesOf(job, rest),
-    questions: pairs.length ? [] : questions,
-    pairs,
+    questions: byStems ? [] : worded(job, questions, [beside, below ?? [], head[index - 1] ?? []]),
+    pairs: byStems ? pairs : [],
     notes: noNotes(),
   };
 }

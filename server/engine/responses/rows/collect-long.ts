@@ -7,6 +7,7 @@ import { collectWide, refuseSize, type Collected, type Slot } from './collect.js
 import { noNotes, noteSkipped, type Job } from '../job.js';
 import type { Layout, Pair } from '../layout/layout.js';
 import { questionsOf } from '../layout/questions.js';
+import { worded } from '../layout/wording.js';
 import { Mismatch } from '../refusal.js';
 import { Roster } from './roster.js';
 import { fold, shown } from '../spelling.js';
@@ -20,6 +21,7 @@ interface Thread {
   name: string;
   /** A file may spell one question's name in several ways, which then share their tokens. */
   spelling: string;
+  wording: string;
   pair: Pair;
   answers: Tokens;
   keys: Tokens;
@@ -86,7 +88,7 @@ function walk(job: Job, layout: Layout, roster: Roster, visit: Visit): Thread[] 
   let thread: Thread | undefined;
   let line = 0;
 
-  function threadOf(name: string, pair: Pair): Thread {
+  function threadOf(name: string, pair: Pair, row: string[]): Thread {
     let found = threads.get(name);
     if (found) return found;
     if (threads.size >= 4 * LIMITS.items)
@@ -98,8 +100,9 @@ function walk(job: Job, layout: Layout, roster: Roster, visit: Visit): Thread[] 
     const spelling = detached(name);
     const { by, items = [], aspect } = job.refer(spelling) ?? {};
     const question = by && items.length === 1 && aspect === 'plain' ? items[0] : spelling;
+    const wording = pair.text === undefined ? '' : detached(row[pair.text]);
     if (!questions.has(question))
-      questions.set(question, { name: spelling, spelling, pair, answers: new Tokens(), keys: new Tokens() });
+      questions.set(question, { name: spelling, spelling, wording, pair, answers: new Tokens(), keys: new Tokens() });
     found = { ...questions.get(question)!, spelling };
     threads.set(spelling, found);
     return found;
@@ -113,7 +116,7 @@ function walk(job: Job, layout: Layout, roster: Roster, visit: Visit): Thread[] 
         if (thread?.next?.spelling === name) thread = thread.next;
         else if (name) {
           const previous: Thread | undefined = thread;
-          thread = threadOf(name, pair);
+          thread = threadOf(name, pair, row);
           if (previous) previous.next = thread;
         } else if (isBlank(row[pair.answer])) {
           if (kind === 'long') noteSkipped(notes, 'no question and no answer', line);
@@ -174,7 +177,7 @@ function slotsOf(job: Job, threads: readonly Thread[]): Pick<Collected, 'slots' 
     .map((found) => (found?.aspect === 'unknown' && !found.by ? { ...found, aspect: 'plain' as const } : found));
   const taken = new Set([...headers.keys()].filter((at) => job.link.ignore?.includes(headers[at])));
   const questions = questionsOf(job, { headers, references, sample: (at) => threads[at].answers.values, taken });
-  const slots = questions.flatMap((question): Slot[] => {
+  const slots = worded(job, questions, [threads.map(({ wording }) => wording)]).flatMap((question): Slot[] => {
     const { pair, answers, keys } = threads[question.column];
     const slot = { ...question, column: pair.answer, tokens: answers };
     return pair.key === undefined ? [slot] : [slot, { ...question, key: true, column: pair.key, tokens: keys }];

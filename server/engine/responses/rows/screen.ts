@@ -95,7 +95,7 @@ export class Screen {
       this.answers.some((column) => column > 0 && row[column])
     )
       return 'student';
-    const reason = this.reasonToSkip(row);
+    const reason = this.reasonToSkip(row, line);
     const separators = row.length === headers.length && table.sheet === undefined;
     if (reason === 'empty' && separators && !roles.ids.length) return 'hollow';
     if (reason) {
@@ -139,7 +139,7 @@ export class Screen {
     return label.test(id) || ((whole.includes(' ') || /^(?:0+|99+)$/.test(id)) && label.test(whole));
   }
 
-  private reasonToSkip(row: string[]): string | undefined {
+  private reasonToSkip(row: string[], line: number): string | undefined {
     const { headers, headerLine, roles } = this.layout;
     if (row.every(isBlank)) return 'empty';
     if (NOTE_ROW.test(row[0]) && (row.slice(1).every(isBlank) || 2 * row.length <= headers.length)) return 'a note';
@@ -147,6 +147,12 @@ export class Screen {
     // Under the header 1,2,3,4 with no id, such a row is a student's.
     if (headerLine && [...this.labels, ...this.answers].every(echoes) && !row.every(this.job.isAnswer))
       return 'the header again';
+    if (headerLine && this.reordersHeader(row))
+      throw new Mismatch({
+        line,
+        message:
+          'This row names the questions again, in another order than the header. Put each part of the file under its own header in a file or sheet of its own, and link them all.',
+      });
     if (row.some((cell) => cell.includes('---')) && row.every((cell) => /^[-:+\s]*$/.test(cell))) return 'a rule';
     const values = filled(
       this.job,
@@ -163,6 +169,14 @@ export class Screen {
     return nameless && roles.ids.flat().every((column) => isBlank(row[column])) && !mostly(values, this.job.isAnswer)
       ? 'no id and no answers'
       : undefined;
+  }
+
+  private reordersHeader(row: readonly string[]): boolean {
+    const { headers } = this.layout;
+    const cells = this.answers.map((column) => row[column]?.trim() ?? '');
+    if (cells.some((cell) => !cell) || cells.every(this.job.isAnswer)) return false;
+    const names = this.answers.map((column) => headers[column]);
+    return cells.some((cell, at) => cell !== names[at]) && cells.toSorted().join() === names.toSorted().join();
   }
 
   private refuseRagged(row: readonly string[], line: number): void {
