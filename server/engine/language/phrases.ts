@@ -1,5 +1,6 @@
-import type { Coding } from '../qmatrix/levels.js';
-import { contains, membersOf, sizeOf, type Mask } from '../qmatrix/mask.js';
+import { gapsAbove } from '../qmatrix/describe.js';
+import { idealLevel, type Coding } from '../qmatrix/levels.js';
+import { membersOf, sizeOf, type Mask } from '../qmatrix/mask.js';
 import { closure } from '../qmatrix/profiles.js';
 import { namesIn, type Attribute } from '../qmatrix/test.js';
 import { listed } from '../wording.js';
@@ -14,13 +15,10 @@ export function hasButNot(has: Mask, lacks: Mask, attributes: readonly Attribute
 }
 
 /** Whose ideal response a level is, as in "has subtract but not borrow". Nothing if it is nobody's. */
-export function drawnTo({ vectors }: Coding, level: number, attributes: readonly Attribute[]): string | undefined {
-  const has = vectors[level];
-  // To stay at this level one must miss something of each higher one.
-  const gaps = [...new Set(vectors.slice(level + 1).map((higher) => higher & ~has))];
-  if (gaps.includes(0)) return undefined;
-  const needed = gaps
-    .filter((gap) => !gaps.some((other) => other !== gap && contains(gap, other)))
+export function drawnTo(coding: Coding, level: number, attributes: readonly Attribute[]): string | undefined {
+  const has = coding.vectors[level];
+  if (idealLevel(coding, has) !== level) return undefined;
+  const needed = gapsAbove(coding, level)
     // Whoever misses a prerequisite misses what builds on it, so only the latter needs saying.
     .map((gap) => membersOf(gap).reduce((rest, k) => rest & ~closure(attributes[k].requires, attributes), gap) || gap);
   const lacks = needed.filter((gap) => sizeOf(gap) === 1).reduce((union, gap) => union | gap, 0);

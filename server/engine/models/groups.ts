@@ -50,10 +50,14 @@ export function byCombination(involved: Mask, attributes: readonly Attribute[]):
 }
 
 /** Ozaki's rule: a distractor draws those who have exactly its attributes, and the key all who have its own. */
+export const matchedLevel = ({ vectors, top, involved }: Coding, profile: Mask): number =>
+  contains(profile, vectors[top]) ? top : Math.max(0, vectors.indexOf(profile & involved));
+
+/** By the option matched. A level that the key always hides has no group. */
 export function byMatch(coding: Coding, attributes: readonly Attribute[]): Grouping & { levels: number[] } {
   const { involved, top } = coding;
-  const key = coding.vectors[top];
-  const levels = [...coding.vectors.keys()].filter((level) => level === top || !contains(coding.vectors[level], key));
+  const levels = [...coding.vectors.keys()].filter((level) => matchedLevel(coding, coding.vectors[level]) === level);
+  const groupOfLevel = coding.vectors.map((_, level) => levels.indexOf(level));
   const vectors = levels.map((level) => coding.vectors[level]);
   const groups = vectors.map((vector) => describeExactly(vector, involved, attributes));
   groups[0] = levels.length > 2 ? 'matches no option' : describeLevel(coding, 0, attributes);
@@ -63,8 +67,7 @@ export function byMatch(coding: Coding, attributes: readonly Attribute[]): Group
     involved,
     vectors,
     groups,
-    groupOf: (profile) =>
-      contains(profile, key) ? levels.length - 1 : Math.max(0, vectors.indexOf(profile & involved)),
+    groupOf: (profile) => groupOfLevel[matchedLevel(coding, profile)],
   };
 }
 

@@ -1,10 +1,5 @@
+import { dot } from './dot.js';
 import { envelopeOf, factorise, solve } from './envelope.js';
-
-function dot(a: Float64Array, b: Float64Array): number {
-  let sum = 0;
-  for (let i = 0; i < a.length; i++) sum += a[i] * b[i];
-  return sum;
-}
 
 /** to ← to − scale × from. */
 function subtract(to: Float64Array, scale: number, from: Float64Array): Float64Array {

@@ -2,6 +2,7 @@
 // Free probabilities alone would not say which option a group should choose, so the prior does: each latent group
 // leans to its ideal option as strongly as the groups of the whole test do.
 import gammaln from '@stdlib/math-base-special-gammaln';
+import { matchedLevel } from '../models/groups.js';
 import { codingOf, idealLevel } from '../qmatrix/levels.js';
 import { membersOf, sizeOf, type Mask } from '../qmatrix/mask.js';
 import { labelsOf, type Item, type ScoredItem } from '../qmatrix/test.js';
@@ -34,14 +35,11 @@ export interface Grouping {
 
 export function groupingOf(item: Item, { hitRate, exact }: Habit): Grouping {
   const coding = codingOf(item);
-  function groupOf(profile: Mask): number {
-    const level = idealLevel(coding, profile);
-    return exact && level < coding.top ? Math.max(0, coding.vectors.indexOf(profile & coding.involved)) : level;
-  }
+  const levelOf = exact ? matchedLevel : idealLevel;
   return {
     groups: coding.top + 1,
     width: coding.levels.length,
-    groupOf,
+    groupOf: (profile) => levelOf(coding, profile),
     means: item.kind === 'choice' ? hitRateItem(item, hitRate).probabilities : undefined,
   };
 }

@@ -3,6 +3,7 @@
 import { plainEffectiveSize, quantileOf } from '../../evaluation/posterior/convergence.js';
 import { meanOf, varianceOf } from '../../evaluation/posterior/moments.js';
 import { SHARED, type Model } from '../../models/model.js';
+import { dot } from '../../numeric/dot.js';
 import { coordinateOf, interpolate, KNOT_SCORES, logistic, toLogShares, type Slide } from './slide.js';
 import type { Line } from './walk.js';
 
@@ -26,12 +27,6 @@ const lineOf = (weights: Weights): Line => ({
 function centred(values: Float64Array): Float64Array {
   const mean = meanOf(values);
   return values.map((value) => value - mean);
-}
-
-function dot(a: Float64Array, b: Float64Array): number {
-  let sum = 0;
-  for (let s = 0; s < a.length; s++) sum += a[s] * b[s];
-  return sum;
 }
 
 /** Takes the part along `basis` out of `values`, and returns its slope. */
