@@ -13,9 +13,15 @@ const SAVED_BYTES = 536_000_000;
 export const PAGE_FORMATS = ['json', 'html'] as const;
 export const STUDY_FORMATS = [...PAGE_FORMATS, 'csv'] as const;
 
-export function loadSaved(path: string): { saved: Saved; source: Source } {
+/** Apart from the parsing, so that the bytes can be freed by then. */
+function readSaved(path: string): { text: string; hash: string } {
   const bytes = readBytes(path, SAVED_BYTES);
-  return { saved: parseSaved(new TextDecoder().decode(bytes), path), source: { path, hash: hashOf(bytes) } };
+  return { text: new TextDecoder().decode(bytes), hash: hashOf(bytes) };
+}
+
+export function loadSaved(path: string): { saved: Saved; source: Source } {
+  const { text, hash } = readSaved(path);
+  return { saved: parseSaved(text, path), source: { path, hash } };
 }
 
 type Result = LazyResult | Exclude<Saved, FitResult>;
