@@ -1,11 +1,11 @@
-import { sum } from '../lists.js';
+import { groupBy, sum } from '../lists.js';
 import { quietly, type Context } from '../numeric/threads.js';
 import type { Test } from '../qmatrix/test.js';
 import { APPLIES, RANDOM, type Conditions, type StudiedMethod } from '../study/conditions.js';
 import type { Plan } from '../study/plan.js';
 import { studyKernel, type Replication, type Trial } from '../study/replication.js';
 import type { Mean, Study, StudyCell } from '../study/result.js';
-import { counted, figure, listed } from '../wording.js';
+import { counted, figure } from '../wording.js';
 import { defaultMethod, suitableMethods } from './methods.js';
 import type { Source } from './result.js';
 
@@ -75,8 +75,10 @@ export function runStudy(plan: Plan, source: Source, context: Context = quietly,
   // A condition that only some cases give differs too: the others have its default.
   const varies = (name: keyof Conditions): boolean =>
     valuesOf(name).length > 1 || plan.cells.some((cell) => !(name in cell) && APPLIES[name]?.[1](cell) !== false);
-  const failed = cells.reduce((sum, cell) => sum + cell.failed, 0);
-  const failing = [...new Set(cells.filter((cell) => cell.failed).map(({ label }) => label))];
+  const failing = groupBy(
+    cells.filter(({ failed }) => failed),
+    ({ label }) => label,
+  );
   return {
     format: 1,
     kind: 'study',
@@ -88,11 +90,10 @@ export function runStudy(plan: Plan, source: Source, context: Context = quietly,
     cells,
     seconds: (performance.now() - start) / 1000,
     warnings: [
-      ...(failed
-        ? [
-            `${counted(failed, 'fit')} by ${listed(failing)} failed or did not converge. Each stays in its cell's figures.`,
-          ]
-        : []),
+      ...[...failing].map(
+        ([label, own]) =>
+          `${counted(sum(own.map(({ failed }) => failed)), 'fit')} by ${label} failed. Each stays in its cell's figures. The first: ${own[0].failures[0]}`,
+      ),
       ...(plan.replications === 1 ? ['One replication gives no simulation error.'] : []),
     ],
   };

@@ -4,6 +4,7 @@ import { resolveSettings } from '../analysis/methods.js';
 import { DISTRIBUTIONS, ESTIMATORS, METHODS, type FitSettings, type Method } from '../analysis/settings.js';
 import { InputError, UsageError, type Problem } from '../errors.js';
 import { LIMITS } from '../limits.js';
+import { buildModel } from '../models/build.js';
 import { DEFAULT_SEED, randomStream } from '../numeric/random.js';
 import { fittableProfiles } from '../qmatrix/profiles.js';
 import { analysedItems, type Test } from '../qmatrix/test.js';
@@ -172,6 +173,17 @@ export function planStudy(text: string, loadTest: (path: string) => Test, path?:
     const shape = JSON.stringify(cell, ['test', 'attributes', 'items', 'options', 'testlets']);
     return drawn.get(shape) ?? drawn.set(shape, testFor(cell, tests, randomStream(seed))).get(shape)!;
   }
+  const tried = new Map<Test, Set<unknown>>();
+  /** Only building a model shows whether an item is past its limits. */
+  function tryMethod(node: unknown, test: Test, asked: FitSettings, build: boolean): void {
+    const nodes = tried.get(test) ?? new Set();
+    if (nodes.has(node)) return;
+    tried.set(test, nodes.add(node));
+    attempt(node, () => {
+      const settings = resolveSettings(test, asked);
+      if (build && 'estimator' in settings) buildModel(test, settings);
+    });
+  }
   for (const [cell, choice] of chosen) {
     const at = (name: string): unknown => choice[name]?.node;
     if (cell.test !== RANDOM && !attempt(at('test'), () => (tests[cell.test] ??= loadTest(cell.test)))) continue;
@@ -184,15 +196,17 @@ export function planStudy(text: string, loadTest: (path: string) => Test, path?:
     if ((cell.testlets ?? 0) > items) fault(at('testlets'), 'There are more testlets than items.');
     if (cell.examinees * items > LIMITS.cells)
       fault(at('examinees'), `This is past the limit of ${figure(LIMITS.cells)} responses.`);
-    attempt(at('shares') ?? at('profiles') ?? at('test'), () => {
+    const fittable = attempt(at('shares') ?? at('profiles') ?? at('test'), () => {
       const { length } = fittableProfiles(test.attributes);
       if (cell.profiles === 'given' && sharesOf(cell.shares ?? '').length !== length)
         throw new InputError(
           `profiles: given needs shares for the ${length} permitted profiles, in the order of their bits.`,
         );
     });
-    if (cell.model !== HIT_RATE) attempt(at('model'), () => resolveSettings(test, { method: cell.model as Method }));
-    methods.forEach(({ settings }, m) => settings && attempt(methodNodes[m], () => resolveSettings(test, settings)));
+    if (cell.model !== HIT_RATE) tryMethod(at('model'), test, { method: cell.model as Method }, fittable);
+    // Another random test may be within a method's limits, so there each fit that is not counts as failed.
+    const build = fittable && cell.test !== RANDOM;
+    methods.forEach(({ settings }, m) => settings && tryMethod(methodNodes[m], test, settings, build));
   }
   for (const choice of choices)
     for (const [name, { node }] of Object.entries(choice))

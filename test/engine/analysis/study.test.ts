@@ -68,13 +68,22 @@ it('shows the bias of a model that ignores testlets', () => {
   expect(blind).toBeGreaterThan(0.15);
 });
 
-it('counts and shows the fits that fail', () => {
+it('counts and shows the fits that fail, with a reason', () => {
+  const { cells, warnings } = study('attributes: 12\nitems: 20\nexaminees: 20\nreplications: 2\nmethods: nrdm');
+  expect(cells).toMatchObject([{ replications: 2, failed: 2, accuracy: 0 }]);
+  expect(warnings[0]).toMatch(/2 fits by nrdm failed.*the limit is 800/);
+});
+
+it.each([
+  ['methods: [npc, nrdm]', { line: 3, column: 16 }],
+  ['model: nrdm\nmethods: npc', { line: 3, column: 8 }],
+])('refuses a model that is past its limits on the test before anything runs: %s', (rest, place) => {
   const wide = `${Array.from({ length: 11 }, (_, k) => `attribute a${k}`).join('\n')}\nitem I\n*A 11111111111\nB -`;
-  const { cells, warnings } = study('test: w.qmc\nexaminees: 5\nreplications: 2\nmethods: nrdm', { 'w.qmc': wide });
-  expect(cells).toMatchObject([
-    { replications: 2, failed: 2, accuracy: 0, failures: [expect.stringMatching(/limit/)] },
-  ]);
-  expect(warnings[0]).toMatch(/2 fits by nrdm failed/);
+  expect(() => study(`test: w.qmc\nexaminees: 5\n${rest}`, { 'w.qmc': wide })).toThrow(
+    expect.objectContaining({
+      problems: [expect.objectContaining({ ...place, message: expect.stringMatching(/limit/) })],
+    }),
+  );
 });
 
 it.each([
