@@ -58,9 +58,12 @@ function pooled(
   return totals;
 }
 
+/** Blanks can leave two profiles equally probable, and rounding must not choose between them. */
+const TIE = 1 + 1e-9;
+
 function largest(numbers: Float64Array, count: number): number {
   let best = 0;
-  for (let n = 1; n < count; n++) if (numbers[n] > numbers[best]) best = n;
+  for (let n = 1; n < count; n++) if (numbers[n] > TIE * numbers[best]) best = n;
   return best;
 }
 

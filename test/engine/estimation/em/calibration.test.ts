@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { scoreCalibrated } from '../../../../server/engine/estimation/fit-em.js';
 import { InputError } from '../../../../server/engine/errors.js';
+import { fit as fitText, simulate } from '../../../../server/engine/index.js';
 import { parseTest } from '../../../../server/engine/language/parse-test.js';
 import { quietly } from '../../../../server/engine/numeric/threads.js';
 import { BLANK } from '../../../../server/engine/responses/coded.js';
@@ -23,6 +24,29 @@ it.each([
   const scored = score(reversed, { ...data, codes }, stored(fit));
   expect(scored.deviance).toBeCloseTo(fit.deviance, 4);
   expect(scored.classification.profiles).toEqual(fit.classification.profiles);
+});
+
+it('names the same profile as the fit did where two are equally probable but for rounding', () => {
+  const text = `attribute add
+attribute sub
+attribute mul requires add
+testlet P
+scale pts 0 1 2
+item Q1\n*A add\nB -\nC -
+item Q2\nA -\n*B sub\nC -\nD -
+item Q3 in P\nA add\nB -\n*C mul
+item Q4 in P\n*A add sub\nB add\nC sub\nD -
+item Q5 in P\n*A mul sub\nB mul\nC sub\nD -
+item Q6 on pts needs sub
+item Q7 on pts needs mul
+scale rw 0 1
+item Q8 on rw needs add
+item Q9 on pts needs sub
+item Q10 on pts needs add sub`;
+  const { responses } = simulate(text, { examinees: 60, method: 'mc-dina', blanks: 0.6, seed: 7 });
+  const first = fitText(text, responses, { method: 'mc-s-dina1', estimator: 'ml', profiles: 'uniform' });
+  const again = fitText(text, responses, { calibration: JSON.parse(JSON.stringify(first)) });
+  expect(again.examinees.map(({ profile }) => profile)).toEqual(first.examinees.map(({ profile }) => profile));
 });
 
 describe('a calibration', () => {
