@@ -10,7 +10,7 @@ import type { MatrixSettings } from '../../../server/engine/exchange/matrix/buil
 import { KeysNeeded, type KeyQuestion } from '../../../server/engine/exchange/matrix/keys.js';
 import { LIMITS } from '../../../server/engine/limits.js';
 import { textTable } from '../../../server/engine/responses/delimited.js';
-import { advice, Refusal, type Clauses } from '../../../server/engine/responses/refusal.js';
+import { Refusal, withoutAdvice, type Clauses } from '../../../server/engine/responses/refusal.js';
 import { shown } from '../../../server/engine/responses/spelling.js';
 import { tableOf, type Table } from '../../../server/engine/responses/table.js';
 import { isZip } from '../../../server/engine/responses/zip.js';
@@ -69,7 +69,7 @@ function withFlag(error: unknown): never {
     'or',
   );
   const [problem] = error.problems;
-  throw new InputError({ ...problem, message: problem.message.replace(`.${advice(error.ways)}`, `: ${flags}.`) });
+  throw new InputError({ ...problem, message: `${withoutAdvice(problem.message)} Write ${flags}.` });
 }
 
 async function fromMatrix(bytes: Uint8Array, path: string, options: Options, link?: string): Promise<Imported> {

@@ -5,6 +5,7 @@ import { printLink } from '../../../server/engine/language/print.js';
 import type { Link } from '../../../server/engine/qmatrix/link.js';
 import type { Account } from '../../../server/engine/responses/account.js';
 import type { Inspection } from '../../../server/engine/responses/inspection.js';
+import { withoutAdvice } from '../../../server/engine/responses/refusal.js';
 import { counted } from '../../../server/engine/wording.js';
 
 export type Step = { write: true } | { link: Link } | { column: string } | { clause: true };
@@ -78,7 +79,10 @@ export function rowsOf(inspection: Inspection): Row[] {
   const faults = problems
     .slice(0, 3)
     .flatMap(({ message, path, line }) =>
-      sentence('error', line && !path?.endsWith('.qmc') ? `Row ${line}: ${message}` : message),
+      sentence(
+        'error',
+        (line && !path?.endsWith('.qmc') ? `Row ${line}: ` : '') + (ways.length ? withoutAdvice(message) : message),
+      ),
     );
   if (problems.length > 3) faults.push({ label: `$(blank) and ${counted(problems.length - 3, 'more problem')}` });
   return [

@@ -41,10 +41,15 @@ export function inFile(error: unknown, path: string): unknown {
 /** Clauses as they are typed. */
 const spelled = (clauses: Clauses): string => printLink({ ...clauses, path: '' }).replace('responses "" ', '');
 
+const SETTLE = ' Settle it in the responses line.';
+
+/** A message without its ways, for where they are offered otherwise. */
+export const withoutAdvice = (message: string): string => message.split(SETTLE)[0];
+
 /** The ways in words, for the end of a message. */
 export const advice = (ways: readonly Way[]): string =>
   ways.length
-    ? ` Settle it in the responses line. ${ways
+    ? `${SETTLE} ${ways
         .slice(0, 6)
         .map(({ description, clauses }) => `${description}: \`${spelled(clauses)}\`.`)
         .join(' ')}`

@@ -172,10 +172,18 @@ describe('students and other rows', () => {
     ['id', 's01 s02 s03 s04'],
     ['id', 'S1 S2 S3 S4 S5'],
     ['', 's01 s02 s03 s04 s05'],
+    ['Student', 'S1 S2 S3 S4'],
   ])('does not take the students under "%s", %s, for the items S1 to S4', (corner, list) => {
     const ids = list.split(' ');
     const text = [`${corner},${Q}`, ...ids.map((id) => `${id},A,B,C,D`)].join('\n');
     expect(read(quiz({ ids: ['S1', 'S2', 'S3', 'S4'] }), text)).toEqual(ids.map((id) => `${id} ABCD`));
+  });
+
+  it('does not take students for items in a long file or beside strings either', () => {
+    const test = quiz({ ids: ['S1', 'S2', 'S3', 'S4'] });
+    const long = ['s01', 's02'].flatMap((id) => LETTERS.map((letter, j) => [id, j + 1, letter]));
+    for (const text of [csv([['id', 'item', 'answer'], ...long]), 'id,answers\ns01,ABCD\ns02,ABCD'])
+      expect(read(test, text)).toEqual(['s01 ABCD', 's02 ABCD']);
   });
 
   it('keeps a student with neither id nor answers in place, but not padding', () => {

@@ -38,6 +38,10 @@ const LAYOUTS: Record<string, (texts: string[], given: string[]) => unknown[][]>
     ['id', 'Question number', 'Question text', 'Answer'],
     ...WRITTEN.map((at) => ['s1', at + 1, texts[at], given[at]]),
   ],
+  'beside an id that counts': (texts, given) => [
+    ['Username', 'Question ID', 'Question', 'Answer'],
+    ...WRITTEN.map((at) => ['s1', `Question ID ${at + 1}`, texts[at], given[at]]),
+  ],
   'in a turned file': (texts, given) => [
     ['Question number', 'Question', 's1'],
     ...WRITTEN.map((at) => [at + 1, texts[at], given[at]]),

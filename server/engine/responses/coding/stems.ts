@@ -78,6 +78,7 @@ export function checkStems({ job, layout }: Source, answers: readonly Placed[]):
     one.rival.id,
     layout.pairs.length ? one.header : nameOf(layout.headers, one.slot.column),
   ]);
+  const quoted = slot.header.includes(slot.wording!) ? '' : `, ${shown(slot.wording!)},`;
   const ways: Way[] = [
     { description: 'The numbers are right', clauses: { match: slot.by === 'id' ? 'ids' : 'numbers' } },
   ];
@@ -87,7 +88,7 @@ export function checkStems({ job, layout }: Source, answers: readonly Placed[]):
     {
       line: layout.headerLine || undefined,
       column: slot.column + 1,
-      message: `${shown(slot.header)} would be item ${item.id}, but the file words it ${shown(slot.wording!)}, which is more like item ${rival.id}, ${shown(rival.text!)}. The questions may be in another order than the test's.`,
+      message: `${shown(slot.header)} would be item ${item.id}, but its wording${quoted} is more like item ${rival.id}, ${shown(rival.text!)}. The questions may be in another order than the test's.`,
     },
     ways,
   );

@@ -119,12 +119,15 @@ function delimitedLayout(job: Job, table: Table, head: Head): Layout | undefined
   const rows = headerRows(job, head);
   const wide = items === undefined ? wideHeaders(job, head, rows) : [];
   const width = sizeOfRow(likelyHeader(head));
-  const full = rows.filter((index) => 2 * sizeOfRow(head[index]) > width).slice(0, 4);
-  const named = full.filter((index) => hasNamed(job, [head[index]]));
+  const fullOf = (some: number[]): number[] => some.filter((index) => 2 * sizeOfRow(head[index]) > width).slice(0, 4);
+  // Where rows name the questions, `column` names one of those and no header.
+  const sideways = { ...job, link: { ...job.link, column: undefined } };
+  const full = fullOf(column ? headerRows(sideways, head) : rows);
+  const named = full.filter((index) => hasNamed(sideways, [head[index]]));
   const earlier = (named.length ? named : full).filter((index) => index < (wide[0] ?? Infinity));
   // A header that names one item or none will do, if the link says where the answers are.
   const told = column !== undefined || (answers !== undefined && (header !== undefined || !/^\d+$/.test(answers)));
-  const lone = full
+  const lone = fullOf(rows)
     .slice(0, 1)
     .filter((index) => told || head[index].some((cell) => /\D/.test(cell) && job.refer(cell)?.by));
   const underWide = (index: number): Layout | undefined =>

@@ -11,6 +11,7 @@ import {
   isIdHeader,
   ITEM_FACT,
   ITEM_HEADER,
+  NAME_HEADER,
   squashed,
   TICK_HEADER,
   TICKED,
@@ -21,6 +22,19 @@ import { refuseShuffled, wordingColumn } from './wording.js';
 
 /** Enough rows for several students, even with one for each option. */
 const SHUFFLED_WITHIN = 2000;
+
+/** Students' ids such as s001 may look like those of the items S1, S2… It takes two signs to tell that they are not. */
+function areStudents({ refer }: Job, headers: readonly string[], column: number, names: readonly string[]): boolean {
+  const byId = names.filter((name) => refer(name)?.by === 'id');
+  const series = byId.length ? refer(byId[0])!.series : undefined;
+  const signs = [
+    isIdHeader(headers[column]) || NAME_HEADER.test(squashed(headers[column])),
+    headers.some((header) => /^q(?:uestion)?0*1$/.test(squashed(header))),
+    byId.some((name) => fold(name) !== fold(refer(name)!.items[0].id)),
+    names.some((name) => !refer(name)?.by && refer(name)?.series === series),
+  ];
+  return series !== undefined && signs.filter(Boolean).length > 1;
+}
 
 function itemColumn(job: Job, columns: Columns): number | undefined {
   const { headers, references, sample } = columns;
@@ -35,10 +49,11 @@ function itemColumn(job: Job, columns: Columns): number | undefined {
       return (titled || aspect === 'plain') && job.numbers.has(number) ? 1 : 0;
     };
     const values = filled(job, sample(column));
-    if (references[column]?.by || (!titled && !worthOf(values[0] ?? ''))) return { column, score: 0 };
+    if (references[column]?.by || (!titled && (!worthOf(values[0] ?? '') || areStudents(job, headers, column, values))))
+      return { column, score: 0 };
     const worths = values.map(worthOf).filter(Boolean);
     const named = titled ? worths.length > 0 : worths.length > Math.max(1, values.length / 2);
-    return { column, score: named ? 4 * worths.length + Math.max(...worths) : 0 };
+    return { column, score: named ? 4 * worths.length + Math.max(...worths) + +titled / 2 : 0 };
   });
   return scores.filter(({ score }) => score).sort((a, b) => b.score - a.score)[0]?.column;
 }
@@ -143,15 +158,6 @@ export function longLayout(job: Job, table: Table, head: Head, index: number): L
   };
 }
 
-/** Students' ids such as s001 may look like those of the items S1, S2… It takes two signs to tell that they are not. */
-function areStudents({ refer }: Job, header: string, names: readonly string[]): boolean {
-  const byId = names.filter((name) => refer(name)?.by === 'id');
-  const series = byId.length ? refer(byId[0])!.series : undefined;
-  const respelled = byId.some((name) => fold(name) !== fold(refer(name)!.items[0].id));
-  const goesOn = series !== undefined && names.some((name) => !refer(name)?.by && refer(name)?.series === series);
-  return +isIdHeader(header) + +respelled + +goesOn > 1;
-}
-
 /** A table with each item once down its side and students across its top, turned the usual way. `others` are no students. */
 export function turnedTable(
   job: Job,
@@ -174,7 +180,6 @@ export function turnedTable(
   );
   const even = rows.every((row) => row.length >= headers.length && row.slice(headers.length).every(isBlank));
   if (!even || names.length < 3 || new Set(names).size < names.length) return undefined;
-  if (job.link.items === undefined && areStudents(job, headers[item], names)) return undefined;
   // Beside "Incorrect", "Correct" counts students, and is not the key.
   const tallies = headers.some((header) => fold(header) === 'incorrect');
   // What stands before the items' names is about the items, and so is a column such as "Average time".

@@ -8,6 +8,9 @@ import { isAspect, ITEM_TEXT_HEADER, squashed } from '../vocabulary.js';
 
 const LEADING_NUMBER = /^[\p{L}#_ ]{0,10}\d+(?:Q\d+)?(?: ?[-:.)]| |$) */u;
 
+/** R and SPSS write dots or underscores for spaces. */
+const spaced = (header: string): string => (header.includes(' ') ? header : header.replace(/[._]+/g, ' '));
+
 /** Several words, or a few characters of a script that has no spaces. */
 const isPhrase = ({ isAnswer }: Job, text: string): boolean =>
   /\S\s+\S|\p{Lo}{4}/u.test(text) && /[\p{L}\p{Sm}]/u.test(text) && !isAspect(text) && !isAnswer(text);
@@ -24,7 +27,7 @@ function areWordings(job: Job, questions: readonly Question[], textOf: (question
 export function worded(job: Job, questions: Question[], rows: Head): Question[] {
   const answers = questions.filter(({ key }) => !key);
   const source = [
-    ({ header }: Question): string => tidy(header).replace(LEADING_NUMBER, ''),
+    ({ header }: Question): string => spaced(tidy(header)).replace(LEADING_NUMBER, ''),
     ...rows.map((row) => (question: Question) => row[question.column] ?? ''),
   ].find((textOf, index) => areWordings(job, answers, textOf) && (index === 0 || mostly(answers, textOf)));
   return questions.map((question) =>

@@ -14,7 +14,7 @@ import { fold, shown } from '../spelling.js';
 import { detached, isBlank } from '../table.js';
 import { IdIndex } from './id-index.js';
 import { Tokens, UNSET } from './tokens.js';
-import { ORDER_HEADERS, squashed, UNTICKED } from '../vocabulary.js';
+import { ITEM_HEADER, ORDER_HEADERS, squashed, UNTICKED } from '../vocabulary.js';
 
 /** The answers to one question. */
 interface Thread {
@@ -171,10 +171,14 @@ function settleRepeats(job: Job, layout: Layout, threads: Thread[], repeats: Map
 
 function slotsOf(job: Job, threads: readonly Thread[]): Pick<Collected, 'slots' | 'strangers'> {
   const headers = threads.map(({ name }) => name);
-  // Unlike a header, a name such as "Task 3" needs no proof that it is a question's.
+  // Unlike a header, a name such as "Exercise 3" or "Question ID 3" needs no proof that it is a question's.
   const references = headers
     .map((name) => job.refer(name))
-    .map((found) => (found?.aspect === 'unknown' && !found.by ? { ...found, aspect: 'plain' as const } : found));
+    .map((found) =>
+      found && !found.by && (found.aspect === 'unknown' || ITEM_HEADER.test(squashed(found.series!)))
+        ? { ...found, aspect: 'plain' as const }
+        : found,
+    );
   const taken = new Set([...headers.keys()].filter((at) => job.link.ignore?.includes(headers[at])));
   const questions = questionsOf(job, { headers, references, sample: (at) => threads[at].answers.values, taken });
   const slots = worded(job, questions, [threads.map(({ wording }) => wording)]).flatMap((question): Slot[] => {
