@@ -1,24 +1,28 @@
 // Runs the study files in samples/studies and sets each figure beside the published one: the tables of docs/papers.md.
+import { readFileSync } from 'node:fs';
 import { deLaTorre } from './designs.mjs';
 import { duration, library, qmc, table } from './measure.mjs';
+import { explainDina } from './papers/dina.mjs';
+import { mean, rightByLot, short } from './papers/figures.mjs';
+import { varyRandomTests } from './papers/random-tests.mjs';
+import { repeatSurvey } from './papers/survey.mjs';
 
 const only = process.env.QMC_STUDIES?.split(',');
-const short = (value) => (value === undefined ? '' : value.toFixed(3).replace(/^(-?)0\./, '$1.'));
-const mean = (values) => values.reduce((a, b) => a + b) / values.length;
+const wanted = (name) => !only || only.includes(name);
 const span = (values) => `${short(Math.min(...values))} to ${short(Math.max(...values))}`;
 const beside = (ours, published) => short(ours) + (published === undefined ? '' : ` (${short(published / 1000)})`);
 const recovered = (cell, name) => cell.recovery.find((entry) => entry.name === name);
 
 /** Runs a study, and gives the function that picks its cells. */
 function run(name, show) {
-  if (only && !only.includes(name)) return;
+  if (!wanted(name)) return;
   const { stdout, seconds, cpu } = qmc('study', `samples/studies/${name}.yaml`, '--json');
   const { cells } = JSON.parse(stdout);
   const [fits, failed] = ['replications', 'failed'].map((field) => cells.reduce((sum, cell) => sum + cell[field], 0));
   console.log(
     `\n### ${name}: ${duration(seconds)} (${duration(cpu)} of CPU), ${failed} of ${fits} fits failed, simulation errors ${span(cells.map(({ se }) => se))}`,
   );
-  show((wanted) => cells.filter((cell) => Object.entries(wanted).every(([field, value]) => cell[field] === value)));
+  show((fields) => cells.filter((cell) => Object.entries(fields).every(([field, value]) => cell[field] === value)));
 }
 
 const NPC_METHODS = ['mc-npc', 'npc', 'dina ml', 'mc-dina ml', 'mc-dina', 'truth'];
@@ -51,7 +55,7 @@ run('mc-npc-1', (pick) => {
     });
 });
 
-if (!only || only.includes('ties')) {
+if (wanted('ties')) {
   const { fit, simulate } = await library();
   const row = table(
     'Profiles',
@@ -64,7 +68,7 @@ if (!only || only.includes('ties')) {
     const { responses, truth } = simulate(deLaTorre, { examinees: 100_000, correlation });
     for (const method of ['mc-npc', 'npc']) {
       const { examinees } = fit(deLaTorre, responses, { method });
-      const byLot = examinees.map(({ tied }, i) => tied.includes(truth[i + 1][1]) / tied.length);
+      const byLot = rightByLot(examinees, truth);
       const byProfile = {};
       byLot.forEach((share, i) => (byProfile[truth[i + 1][1]] ??= []).push(share));
       const overall = mean(byLot);
@@ -111,6 +115,46 @@ run('mc-npc-2-printed', (pick) => {
   for (const [, , profiles, ...published] of TABLES_6_7.slice(0, 2))
     row(profiles, ...labels.map((label, m) => beside(pick({ profiles, label })[0].accuracy, mean(published[m]))));
 });
+
+if (wanted('random-tests'))
+  await varyRandomTests(
+    TABLES_6_7.filter(([, , profiles]) => profiles === 'uniform').map(([options, attributes, , ...published]) => ({
+      options,
+      attributes,
+      items: attributes === 3 ? 20 : 30,
+      published: published.slice(0, 2).map(mean),
+    })),
+  );
+
+if (wanted('dina')) {
+  const printed = readFileSync('samples/studies/wang-chiu-koehn.qmc', 'utf8');
+  const designs = (name, test, profiles, gaps) =>
+    gaps.map((gap, n) => ({
+      name: `${name}, ${profiles}`,
+      test,
+      examinees: [20, 30, 50, 100, 1000][n],
+      correlation: profiles === 'correlated' ? 0.4 : undefined,
+      published: gap / 1000,
+    }));
+  await explainDina([
+    ...Object.entries(TABLE_4).flatMap(([profiles, rows]) =>
+      designs(
+        'Study I',
+        deLaTorre,
+        profiles,
+        rows.map(([, npc, dina]) => dina - npc),
+      ),
+    ),
+    ...TABLES_6_7.slice(0, 2).flatMap(([, , profiles, , npc, dina]) =>
+      designs(
+        'Study II',
+        printed,
+        profiles,
+        dina.map((figure, n) => figure - npc[n]),
+      ),
+    ),
+  ]);
+}
 
 const CDT_METHODS = ['mc-cdt uniform', 'mc-s-dina1 uniform', 'mc-s-dina1', 'truth'];
 const QUALITIES = { high: '0.85..0.95', moderate: '0.75..0.85', low: '0.65..0.75' };
@@ -193,4 +237,6 @@ const everyCell = (names) => (pick) => {
   }
 };
 run('mc-cdt-mcmc', everyCell(['slip-logit', 'testlet-variance']));
-for (const name of ['ordinal', 'ordinal-mcmc']) run(name, everyCell(['intercept', 'effect', 'profile-share']));
+for (const name of ['ordinal', 'ordinal-mcmc', 'ordinal-mcmc-ordm'])
+  run(name, everyCell(['intercept', 'effect', 'profile-share']));
+if (wanted('survey')) await repeatSurvey();
