@@ -21,6 +21,7 @@ import { namesOption } from './coding/options.js';
 import { inFile, Mismatch, undecided } from './refusal.js';
 import { fold, shown } from './spelling.js';
 import { rowsOf, tableOf, type Cell, type Table } from './table.js';
+import { KEY_LIKE_ID } from './vocabulary.js';
 import { sittingsOf } from './coding/versions.js';
 
 type Found = (headers: string[], layout?: Layout) => void;
@@ -48,14 +49,8 @@ function readLayout(job: Job, layout: Layout): Part {
   const ids =
     entries.length === roster.size ? roster.ids : IdList.of(Array.from(entries, (entry) => roster.ids.at(entry)));
   const { roles, headers } = layout;
-  // Scanners give the key's sheet an id such as 0000, and some platforms give its row none.
   const isRight = (item: Item, at: number): boolean => item.kind === 'choice' && item.options[coded.codes[at]]?.key;
-  if (
-    roles.ids.length &&
-    !roster.keys.size &&
-    /^(?:|0{3,}|9{4,})$/.test(ids.at(0)) &&
-    analysedItems(job.test).every(isRight)
-  )
+  if (roles.ids.length && !roster.keys.size && KEY_LIKE_ID.test(ids.at(0)) && analysedItems(job.test).every(isRight))
     layout.notes.notices.push(
       `Row ${roster.lineOf(entries[0])} has every answer right and ${ids.at(0) ? `the id ${ids.at(0)}` : 'no id'}, and counts as a student. If it is the key, write KEY as its id.`,
     );

@@ -127,13 +127,15 @@ export const RIGHT_OR_WRONG = anyOf('[01](?:[.,]0*)?|(?:in)?correct|right|wrong'
 const SUMMARY =
   '(?:(?:grand|overall|class|group|item|column) )?(?:totals?|sum|averages?|avg|mean|median|std\\.? ?dev\\w*|standard deviation)|(?:%|percent|number|n) correct|points(?: possible)?|possible points|out of|weights?|max(?:imum)? (?:points|score)|difficulty|p-value|summe|mittelwert|moyenne|promedio';
 const KEY_ROW_WORDS =
-  '(?:answer |master |scoring )?key|(?:correct|right|model|key) (?:answer|response|option)s?|correct|answers|solutions?|lösung|corrigé|clave|gabarito|respuestas? correctas?';
+  '(?:answer |master |scoring |teacher |instructor )?key|answer sheet|(?:correct|right|model|key) (?:answer|response|option)s?|correct|answers|solutions?|lösung|corrigé|clave|gabarito|respuestas? correctas?';
 /** Could be a student's name too. */
 const DOUBTFUL = 'max(?:imum)?|min(?:imum)?|mode|count|sd|n';
 const labelled = (words: string): RegExp => new RegExp(`^(?:${words})(?: \\(.*\\))?:?$`, 'iu');
 export const SUMMARY_ROW = labelled(`(?:${SUMMARY})(?: scores?| correct)?`);
 export const DOUBTFUL_ROW = labelled(DOUBTFUL);
 export const KEY_ROW = labelled(`(?:${KEY_ROW_WORDS})(?: \\w)?`);
+/** Ids under which scanners and teachers enter the key, but which a student's row might have too. */
+export const KEY_LIKE_ID = /^(?:|0{3,}|9{4,}|teacher|instructor|master)$/i;
 export const NOTE_ROW =
   /^(?:#\D|```|\* |(?:notes?|source)\b ?:|(?:report )?(?:generated|exported|printed|created):? \S|page \d|end of|\(?\d+ (?:rows|records|students)|(?:\S+ ){7}|\S.* .*: \S)/i;
 /** A quick first test: a row whose id and first cell fail it is a student's. */

@@ -98,6 +98,8 @@ describe('reports of scanners and platforms', () => {
     const notices = (first: string) => code(NUMBERED, `id,${Q}\n${first}\n4172,A,A,C,D`).account.notices;
     expect(notices('0000,A,B,C,D')).toEqual([expect.stringContaining('If it is the key')]);
     expect(notices('0000,A,B,C,A')).toEqual([]);
+    expect(notices('Teacher,A,B,C,D')).toEqual([expect.stringContaining('If it is the key')]);
+    expect(read(NUMBERED, `id,${Q}\nANSWER SHEET,A,B,C,D\n4172,A,A,C,D`)).toEqual(['4172 AACD']);
   });
 
   it('offers to count questions from 0', () => {
