@@ -1,0 +1,54 @@
+// Each stated limit, just under and just over, with a cap on memory and time.
+// Usage: node test/bench/limits.bench.mjs [all | slow | WORD]. Without a word, the inputs that take minutes are left out.
+import { spawnSync } from 'node:child_process';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { LIMITS } from './limits/cases.mjs';
+import { dist, duration, scratch, table } from './measure.mjs';
+
+const CAP = { megabytes: 2048, seconds: 300 };
+const REPORT = `data:text/javascript,import{writeFileSync as w}from'node:fs';
+process.on('exit',()=>w('usage.json',JSON.stringify(process.resourceUsage())))`;
+
+// On Linux a process starts with its parent's peak memory, so a small parent stands between.
+const LAUNCHER = `const { status, error } = child_process.spawnSync(process.execPath, process.argv.slice(1),
+  { stdio: 'inherit', timeout: ${1000 * CAP.seconds}, killSignal: 'SIGKILL' });
+if (error) console.error('out of time');
+process.exitCode = status ?? 1;`;
+
+/** What a run cost, or how it failed. It must succeed, or else be refused in words that match `refusal`. */
+function attempt(make, size, refusal) {
+  const cwd = mkdtempSync(join(scratch, 'limit-'));
+  const run = (args, ...flags) =>
+    spawnSync(process.execPath, ['--eval', LAUNCHER, '--', ...flags, join(dist, 'cli.mjs'), ...args.split(' ')], {
+      cwd,
+      env: { ...process.env, XDG_CACHE_HOME: cwd },
+      encoding: 'utf8',
+      maxBuffer: 2 ** 28,
+    });
+  const read = (name) => readFileSync(join(cwd, name));
+  try {
+    const args = make(size, { write: (name, content) => writeFileSync(join(cwd, name), content), read, run });
+    const { status, stdout, stderr } = run(args, `--max-old-space-size=${CAP.megabytes}`, '--import', REPORT);
+    const [lack] = /out of (memory|time)/.exec(stderr) ?? [];
+    if (lack) return `FAILED: ${lack}`;
+    const { maxRSS, userCPUTime, systemCPUTime } = JSON.parse(read('usage.json'));
+    const cost = `${duration((userCPUTime + systemCPUTime) / 1e6)}, ${Math.round(maxRSS / 1024)} MB`;
+    if (refusal ? !status || !refusal.test(stderr + stdout) : status)
+      return `FAILED after ${cost}: ${(stderr || stdout).slice(0, 300).replaceAll('\n', ' ')}`;
+    return maxRSS / 1024 > CAP.megabytes ? `FAILED: ${cost}` : cost;
+  } finally {
+    rmSync(cwd, { recursive: true });
+  }
+}
+
+const [word] = process.argv.slice(2);
+console.log(`CPU time and peak memory of the command, capped at ${CAP.megabytes} MB and ${CAP.seconds} s.`);
+const row = table('Limit', 'Input', 'Just under', 'Just over: refused');
+for (const { limit, input, sizes, refusal, make, slow } of LIMITS) {
+  if (word ? word !== 'all' && ![limit, input, slow ? 'slow' : ''].join(' ').includes(word) : slow) continue;
+  const [under, over] = sizes;
+  const cells = [under ? attempt(make, under) : '', over ? attempt(make, over, refusal) : ''];
+  if (cells.some((cell) => cell.startsWith('FAILED'))) process.exitCode = 1;
+  row(limit, input, ...cells);
+}
