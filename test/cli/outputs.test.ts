@@ -74,13 +74,13 @@ test.each(['mc-npc', 'mc-dina'])(
   },
 );
 
-test('any text stays text in a workbook of many pieces and columns', async () => {
+test('any text stays text in a workbook of many columns', async () => {
   const names = ['<a & "b">', ' padded ', 'two\nlines', '=1+1', 'constructor', '😀', 'bell\x07', 'x'.repeat(40_000)];
   const wide = nestedTest(14, 14, seeded(1));
   const [header, ...rows] = simulate(wide, { examinees: 400 }).responses;
   const result = fit(wide, [header, ...rows]);
   result.examinees.forEach((student, i) => (student.name = names[i % names.length]));
-  const bytes = Buffer.concat([...((await renderResult(result, 'xlsx')) as Iterable<Uint8Array>)]);
+  const bytes = Buffer.from((await renderResult(result, 'xlsx')) as Uint8Array);
   const [{ data }] = await readExcelFile(bytes, { trim: false });
   expect(data.slice(-8).map((row) => row[1])).toEqual([...names.slice(0, 6), 'bell', 'x'.repeat(32_767)]);
   expect(data.map((row) => row[data[0].indexOf('distance')])).toEqual([

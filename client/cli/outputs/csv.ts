@@ -20,21 +20,14 @@ export const BOM = '\uFEFF';
 /** Pieces of this many characters cost a stream little, and die young. */
 const PIECE = 1 << 16;
 
-export function* inPieces(texts: Iterable<string>, opening: string): Generator<string> {
-  let piece = opening;
-  for (const text of texts) {
-    piece += text;
+/** A CSV in pieces. Leave out the `bom` on standard output and for programs other than spreadsheets. */
+export function* csvFile(rows: Iterable<readonly Cell[]>, { bom = true } = {}): Generator<string> {
+  let piece = bom ? BOM : '';
+  for (const row of rows) {
+    piece += `${csvCells(row)}\n`;
     if (piece.length < PIECE) continue;
     yield piece;
     piece = '';
   }
   yield piece;
 }
-
-function* csvLines(rows: Iterable<readonly Cell[]>): Generator<string> {
-  for (const row of rows) yield `${csvCells(row)}\n`;
-}
-
-/** A CSV in pieces. Leave out the `bom` on standard output and for programs other than spreadsheets. */
-export const csvFile = (rows: Iterable<readonly Cell[]>, { bom = true } = {}): Generator<string> =>
-  inPieces(csvLines(rows), bom ? BOM : '');
