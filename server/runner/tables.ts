@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { closeSync, fstatSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
+import { closeSync, fstatSync, openSync, readFileSync, readSync, statSync, type Stats } from 'node:fs';
 import { InputError } from '../engine/errors.js';
 import { CHUNK, delimitedTable } from '../engine/responses/delimited.js';
 import { advice, inFile, Refusal, type Way } from '../engine/responses/refusal.js';
@@ -28,6 +28,11 @@ function explained(error: unknown, path: string, encoding = 'UTF-8'): unknown {
     { message: `${cause} Save it as "CSV UTF-8", or name its encoding.${advice(ENCODINGS)}` },
     ENCODINGS,
   );
+}
+
+function refuseChanged(before: Stats, after: Stats): void {
+  if (after.size !== before.size || after.mtimeMs !== before.mtimeMs)
+    throw new InputError('This file changed while it was being read. Try again.');
 }
 
 /**
@@ -68,11 +73,12 @@ export async function withTables<Value>(
       const bytes = readFileSync(file);
       [hash, tables] = [hashOf(bytes), await sheetsOf(bytes)];
     } else tables = [delimitedTable(() => chunks(before.size))];
-    const value = use(tables);
-    const after = fstatSync(file);
-    if (after.size !== before.size || after.mtimeMs !== before.mtimeMs)
-      throw new InputError('This file changed while it was being read. Try again.');
-    return { value, hash };
+    try {
+      return { value: use(tables), hash };
+    } finally {
+      // Such a change also explains any fault that was found.
+      refuseChanged(before, fstatSync(file));
+    }
   } catch (error) {
     throw inFile(explained(error, path, encoding), path);
   } finally {

@@ -5,7 +5,8 @@ import { tableOf, type Cell, type Table } from '../engine/responses/table.js';
 import { unzipWithin } from '../engine/responses/zip.js';
 import { figure } from '../engine/wording.js';
 
-const MOST_BYTES = 500_000_000;
+/** The library calls itself after each few milliseconds of a sheet, and its stack ends some way past this. */
+const MOST_BYTES = 300_000_000;
 const MOST_CELLS = 50_000_000;
 
 const latin1 = (bytes: Uint8Array): string =>
@@ -70,7 +71,10 @@ export async function sheetsOf(bytes: Uint8Array): Promise<Table[]> {
   // Digits stay as they are stored, since an id may be too long for a number.
   const parseNumber = (text: string): string => (/^\d+$/.test(text) ? text : String(+Number(text).toPrecision(15)));
   const sheets = await readWorkbook(Buffer.from(buffer, byteOffset, length), { trim: false, parseNumber }).catch(
-    () => [],
+    (error: unknown) => {
+      if (!(error instanceof RangeError)) return [];
+      throw new InputError('This workbook is too large to read on this machine. Save the responses as CSV.');
+    },
   );
   if (!sheets.length)
     throw new InputError('This is not an .xlsx workbook, or it is damaged. Save it again as .xlsx or CSV.');

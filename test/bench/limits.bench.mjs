@@ -36,14 +36,14 @@ function attempt(make, size, refusal) {
     const cost = `${duration((userCPUTime + systemCPUTime) / 1e6)}, ${Math.round(maxRSS / 1024)} MB`;
     if (refusal ? !status || !refusal.test(stderr + stdout) : status)
       return `FAILED after ${cost}: ${(stderr || stdout).slice(0, 300).replaceAll('\n', ' ')}`;
-    return maxRSS / 1024 > CAP.megabytes ? `FAILED: ${cost}` : cost;
+    return cost;
   } finally {
     rmSync(cwd, { recursive: true });
   }
 }
 
 const [word] = process.argv.slice(2);
-console.log(`CPU time and peak memory of the command, capped at ${CAP.megabytes} MB and ${CAP.seconds} s.`);
+console.log(`CPU time and peak memory of the command, capped at a heap of ${CAP.megabytes} MB and ${CAP.seconds} s.`);
 const row = table('Limit', 'Input', 'Just under', 'Just over: refused');
 for (const { limit, input, sizes, refusal, make, slow } of LIMITS) {
   if (word ? word !== 'all' && ![limit, input, slow ? 'slow' : ''].join(' ').includes(word) : slow) continue;

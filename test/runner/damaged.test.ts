@@ -88,7 +88,11 @@ it.each(['gdina', 'cdm'])('a Q-matrix for %s', async (format) => {
 });
 
 it('a workbook', async () => {
-  const pieces = (await renderResult(qmc.fit(TEST, CLASS), 'xlsx')) as Iterable<Uint8Array>;
-  const bytes = new Uint8Array(Buffer.concat([...pieces]));
+  const bytes = new Uint8Array((await renderResult(qmc.fit(TEST, CLASS), 'xlsx')) as Uint8Array);
   expect(await survivors((drawn, choice) => sheetsOf(struckZip(bytes, drawn, choice)))).toBeGreaterThan(0);
+});
+
+it('a bank with "<" after its last tag, or with an empty type', () => {
+  expect(qmc.importBank('::q::<b>Say</b> if x<y then {=yes ~no}', { path: 'b.gift' }).text).toContain('if x<y then');
+  expect(() => qmc.importBank('<quiz><question type=""/></quiz>')).toThrow(qmc.InputError);
 });

@@ -199,10 +199,10 @@ export const LIMITS = [
     make: onFile('r.xlsx', (row) => workbook(30, [], `<row r="${row}"><c r="ZZ${row}" t="str"><v> </v></c></row>`)),
   },
   {
-    limit: 'Workbook read: 500 MB expanded',
-    input: 'a million rows of 12 cells',
-    sizes: [1_000_000, 1_048_575],
-    refusal: /500,000,000 bytes/,
+    limit: 'Workbook read: 300 MB expanded',
+    input: 'rows of 12 cells',
+    sizes: [620_000, 630_000],
+    refusal: /300,000,000 bytes/,
     slow: true,
     make: onFile('r.xlsx', (rows) =>
       workbook(
@@ -238,11 +238,18 @@ export const LIMITS = [
   },
   {
     limit: 'Bank: 100 MB',
-    input: 'XML of empty elements',
+    input: 'XML of one long text',
     sizes: [1e8, 1e8 + 9],
     refusal: /100,000,000 bytes/,
     slow: true,
-    make: importing('b.xml', (bytes) => padded(BANK, '<a/>', bytes, '</quiz>')),
+    make: importing('b.xml', (bytes) => padded(`${BANK}<a>`, 'a b ', bytes, '</a></quiz>')),
+  },
+  {
+    limit: 'Bank: 2 million elements',
+    input: 'empty ones',
+    sizes: [1_999_000, 24_000_000],
+    refusal: /2,000,000 elements/,
+    make: importing('b.xml', (elements) => `${BANK}${'<a/>'.repeat(elements)}</quiz>`),
   },
   {
     limit: 'Bank: 100 MB expanded',

@@ -93,7 +93,7 @@ export function planOf(model: Model, examinees: number): Plan {
   const maps: number[] = [];
 
   function bundlesOf(columns: number[], nodes: number): (Bundle & Operand)[] {
-    const runs: { members: [number, Partition][]; patterns: number; partition: Partition }[] = [];
+    const runs: { members: number[]; patterns: number; partition: Partition }[] = [];
     for (const j of columns.sort((a, b) => items[a].involved - items[b].involved)) {
       const own = groupsAmong(model.classes.member, items[j]);
       const run = runs.at(-1);
@@ -102,16 +102,18 @@ export function planOf(model: Model, examinees: number): Plan {
         run.members.length < (nodes > 1 ? MOST_BUNDLED.testlet : MOST_BUNDLED.plain) &&
         refine(run.partition, own);
       if (joint && run.patterns * items[j].width * joint.count <= (nodes > 1 ? 2 : 1) * budget) {
-        run.members.push([j, own]);
+        run.members.push(j);
         run.patterns *= items[j].width;
         run.partition = joint;
-      } else runs.push({ members: [[j, own]], patterns: items[j].width, partition: own });
+      } else runs.push({ members: [j], patterns: items[j].width, partition: own });
     }
     return runs.map(({ members, partition }) => ({
       partition,
-      involved: members.reduce((union, [j]) => union | items[j].involved, 0),
+      involved: members.reduce((union, j) => union | items[j].involved, 0),
       columns: partition.count * nodes,
-      items: members.map(([column, own]) => {
+      items: members.map((column) => {
+        // Made again, since every item's at once would take items × classes of memory.
+        const own = groupsAmong(model.classes.member, items[column]);
         const mapAt = maps.length;
         for (const group of byPart(partition, own.parts))
           for (let q = 0; q < nodes; q++) maps.push(q * own.count + group);

@@ -37,7 +37,7 @@ function field(element: Element | undefined, format = 'moodle'): Text {
 }
 
 function question(element: Element): Question {
-  const { type = 'unknown' } = element.attributes;
+  const type = element.attributes.type || 'unknown';
   const name = textIn(child(element, 'name'));
   const format = child(element, 'questiontext')?.attributes.format;
   const stem = field(child(element, 'questiontext'));

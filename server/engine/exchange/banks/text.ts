@@ -170,8 +170,10 @@ export const fromPlain =
     spaced(prose(text.replace(/\r\n?/g, '\n').trim(), pen));
 
 /** Without a closing bracket there is no tag, and "x<y" is what it seems. */
-export const fromHtml = (html: string, reading?: Reading): Text =>
-  fromElement(parseHtml(html.includes('>') ? html : html.replaceAll('<', '&lt;')), reading);
+export function fromHtml(html: string, reading?: Reading): Text {
+  const tagged = html.lastIndexOf('>') + 1;
+  return fromElement(parseHtml(html.slice(0, tagged) + html.slice(tagged).replaceAll('<', '&lt;')), reading);
+}
 
 const HAS_HTML = /<\/\w+>|<(br|img|hr|p)\b|&(\w{2,8}|#\d+);/i;
 

@@ -1,6 +1,7 @@
 // XML and HTML as one small tree. No entity is ever expanded and nothing is fetched.
 import { Parser } from 'htmlparser2';
 import { InputError, UsageError } from '../../errors.js';
+import { figure } from '../../wording.js';
 
 export interface Element {
   /** In lower case, without prefix or hyphens: QTI 3's `qti-simple-choice` is QTI 2's `simpleChoice`. */
@@ -12,6 +13,7 @@ export interface Element {
 export type Node = Element | string;
 
 const DEEPEST = 200;
+const MOST_ELEMENTS = 2_000_000;
 
 const plainName = (name: string): string =>
   name
@@ -21,6 +23,7 @@ const plainName = (name: string): string =>
 
 function parse(source: string, xmlMode: boolean, path?: string): Element {
   const open: Element[] = [{ name: '', attributes: {}, children: [] }];
+  let elements = 0;
   const refuse = (message: string, at = parser.startIndex): never => {
     throw new InputError({
       ...(path && { path }),
@@ -32,6 +35,7 @@ function parse(source: string, xmlMode: boolean, path?: string): Element {
     {
       onopentag(name, written) {
         if (open.length > DEEPEST) refuse(`Elements are nested past the limit of ${DEEPEST} levels.`);
+        if (++elements > MOST_ELEMENTS) refuse(`This is past the limit of ${figure(MOST_ELEMENTS)} elements.`);
         const attributes: Element['attributes'] = xmlMode ? {} : written;
         if (xmlMode) for (const key in written) attributes[plainName(key)] = written[key];
         const element = { name: plainName(name), attributes, children: [] };
@@ -46,7 +50,8 @@ function parse(source: string, xmlMode: boolean, path?: string): Element {
       onclosetag(name, implied) {
         if (xmlMode && implied && source[parser.endIndex - 1] !== '/')
           refuse(`This XML is damaged: <${name}> is never closed.`);
-        open.pop();
+        // A tag that the text cuts short is closed without having been opened.
+        if (open.length > 1) open.pop();
       },
       onprocessinginstruction(_, declaration) {
         if (/!ENTITY\s+\S+\s+["']/.test(declaration))
