@@ -34,10 +34,13 @@ export function fitText(result: LazyResult, withStudents: boolean): string {
       ]),
     ]),
   ];
+  const convergence = result.inputs.calibration
+    ? "Classified with the calibration's parameters."
+    : (sampling?.verdict ?? (fit.converged ? 'Converged.' : 'Did NOT converge.'));
   if (estimator)
     parts.push(
-      `${sampling?.verdict ?? (fit.converged ? 'Converged.' : 'Did NOT converge.')}\n` +
-        `Deviance ${fixed(fit.deviance)}, ${counted(fit.parameters ?? 0, 'parameter')}, AIC ${fixed(fit.aic)}, BIC ${fixed(fit.bic)}, SRMSR ${fixed(fit.srmsr, 3)}` +
+      `${convergence}\n` +
+        `Deviance ${fixed(fit.deviance)}, ${counted(fit.parameters ?? 0, 'parameter')} estimated, AIC ${fixed(fit.aic)}, BIC ${fixed(fit.bic)}, SRMSR ${fixed(fit.srmsr, 3)}` +
         `${sampling ? `, LOOIC ${fixed(fit.looic)}, PPP ${fixed(fit.ppp, 2)}` : ''}.\n` +
         `Profiles expected to be wholly right: ${percent(fit.accuracy?.profile ?? null)}.\n`,
     );

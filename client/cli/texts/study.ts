@@ -2,7 +2,8 @@ import type { Mean, Study } from '../../../server/engine/study/result.js';
 import { aligned, printable } from '../door.js';
 import type { Cell } from '../outputs/csv.js';
 
-const withError = ({ mean, se }: Mean): string => mean.toFixed(3) + (se === null ? '' : ` ± ${se.toFixed(3)}`);
+const withError = ({ mean, se }: Mean): string =>
+  mean.toFixed(3).replace('-0.000', '0.000') + (se === null ? '' : ` ± ${se.toFixed(3)}`);
 const conditionsOf = (cell: Study['cells'][number], names: string[]): string[] =>
   names.map((name) => `${(cell[name] as string | number | undefined) ?? ''}`);
 
