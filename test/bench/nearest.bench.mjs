@@ -48,6 +48,7 @@ let row = table(
 );
 for (const [attributes, items, examinees] of [
   [5, 30, 200_000],
+  [5, 30, 1_000_000],
   [10, 60, 10_000],
   [15, 60, 1000],
 ]) {
@@ -77,7 +78,14 @@ for (const [attributes, items, examinees] of [
   if (found.some((least) => least.some((distance, i) => distance !== results[0].examinees.at(i).distance)))
     throw new Error('The distances differ.');
   const ours = median(results.map(({ seconds }) => seconds.fit));
-  row(attributes, items, examinees, ...plain.map(duration), duration(ours), (Math.min(...plain) / ours).toFixed(0));
+  row(
+    attributes,
+    items,
+    examinees,
+    ...plain.map(duration),
+    duration(ours),
+    plain.map((seconds) => (seconds / ours).toFixed(0)).join(', '),
+  );
 }
 
 const [test, responses, parser] = ['test.qmc', 'responses.csv', 'parse.cjs'].map((name) => join(scratch, name));

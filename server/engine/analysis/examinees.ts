@@ -82,9 +82,8 @@ export function examineeRows(
   function outcomeOf(i: number, tied?: readonly Mask[]): Outcome {
     const shares: Outcome['mastery'] = [];
     for (let k = 0; k < attributes; k++) {
-      const share = mastery[i * attributes + k];
-      if (tied) shares.push(rounded(share, tied.length));
-      else shares.push((undetermined[i] >> k) & 1 ? null : rounded(share, 1e4));
+      if (tied) shares.push(tied.reduce((holders, profile) => holders + ((profile >> k) & 1), 0) / tied.length);
+      else shares.push((undetermined[i] >> k) & 1 ? null : rounded(mastery[i * attributes + k], 1e4));
     }
     const verdicts = spellVerdicts(mastered[i], notYet[i], undetermined[i], attributes);
     return { profile: bits(profiles[i]), mastery: shares, verdicts, tied: tied?.map(bits) };

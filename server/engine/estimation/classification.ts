@@ -10,7 +10,7 @@ export const SLOTS = 32;
 export interface Classification {
   /** The nearest or most probable profile; `NO_PROFILE` for someone who answered nothing. */
   profiles: Int32Array;
-  /** Examinee × attribute: the posterior probability, or the share of the tied profiles. */
+  /** Examinee × attribute: the posterior probability. Or the share of the tied profiles, in `nearest.rows`. */
   mastery: Float32Array;
   /** The attributes on which profiles that the method cannot tell from the named one disagree. */
   undetermined: Int32Array;
@@ -21,9 +21,15 @@ export interface Classification {
     distances: Float64Array;
     /** The attributes in which the one other nearest profile differs: 0 without a tie, and `SEVERAL` with more. */
     rivals: Int32Array;
+    /** For an examinee with a tie, their row of `mastery`. The others need none: theirs is their profile. */
+    rows: Int32Array;
     tied(examinee: number): readonly Mask[];
   };
 }
+
+/** Where an examinee's row of `mastery` starts. */
+export const masteryAt = ({ nearest }: Classification, examinee: number, attributes: number): number =>
+  (nearest ? nearest.rows[examinee] : examinee) * attributes;
 
 /** How many examinees have a profile. */
 export function classifiedCount(profiles: Int32Array): number {

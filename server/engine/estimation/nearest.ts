@@ -19,6 +19,7 @@ interface Job extends Pick<Classification, 'profiles' | 'mastery' | 'undetermine
   hidden: Int32Array;
   distances: Float64Array;
   rivals: Int32Array;
+  rows: Int32Array;
 }
 
 export const nearestKernel: Kernel<Job, Span, void> = {
@@ -53,10 +54,11 @@ export function classifyNearest(
     mastery: new Float32Array(memory(4 * attributes)),
     distances: new Float64Array(memory(8)),
     rivals: new Int32Array(memory(4)),
+    rows: new Int32Array(memory(4)),
   };
   overRows(nearestKernel, job, { rows: examinees, work, message: 'Classifying' }, context);
 
-  const { profiles, mastery, undetermined, distances, rivals } = job;
+  const { profiles, mastery, undetermined, distances, rivals, rows } = job;
   const search = new Search(plan, costs, job.matrix);
   // Ties can run to every profile, so more than two are found again on demand rather than kept.
   function tied(examinee: number): Mask[] {
@@ -69,13 +71,14 @@ export function classifyNearest(
     for (let t = 0; t < search.count; t++) found.push(search.tied[t]);
     return found.sort(compareBits);
   }
-  return { profiles, mastery, undetermined, nearest: { distances, rivals, tied } };
+  return { profiles, mastery, undetermined, nearest: { distances, rivals, rows, tied } };
 }
 
 function classifyRows(job: Job, search: Search, from: number, to: number): void {
-  const { attributes, profiles, mastery, undetermined, distances, rivals, hidden } = job;
+  const { attributes, profiles, mastery, undetermined, distances, rivals, rows, hidden } = job;
   const holders = new Int32Array(attributes);
-  for (let examinee = from; examinee < to; examinee++) {
+  // The rows of `mastery` stand together, since memory that is never touched costs nothing.
+  for (let examinee = from, row = from; examinee < to; examinee++) {
     search.run(examinee);
     const { tied, count, distance } = search;
     if (distance === 0 && silent(job.matrix, examinee)) {
@@ -83,11 +86,10 @@ function classifyRows(job: Job, search: Search, from: number, to: number): void 
       continue;
     }
     let profile = tied[0];
-    const at = examinee * attributes;
-    if (count === 1) for (let k = 0; k < attributes; k++) mastery[at + k] = (profile >> k) & 1;
-    else {
+    if (count > 1) {
       profile = central(tied, count, holders);
-      for (let k = 0; k < attributes; k++) mastery[at + k] = holders[k] / count;
+      for (let k = 0; k < attributes; k++) mastery[row * attributes + k] = holders[k] / count;
+      rows[examinee] = row++;
       undetermined[examinee] = hidden[profile];
       rivals[examinee] = count > 2 ? SEVERAL : tied[0] ^ tied[1];
     }

@@ -1,5 +1,5 @@
 import type { AttributeSummary, Cohort, Summary } from '../analysis/result.js';
-import { NO_PROFILE, type Classification } from '../estimation/classification.js';
+import { masteryAt, NO_PROFILE, type Classification } from '../estimation/classification.js';
 import { contains, membersOf, type Mask } from '../qmatrix/mask.js';
 import { closure } from '../qmatrix/profiles.js';
 import { analysedItems, type Test } from '../qmatrix/test.js';
@@ -89,11 +89,8 @@ interface Census {
 }
 
 /** One pass over a cohort: its patterns of verdicts, and the sum of each attribute's mastery where it is determined. */
-function census(
-  { profiles, mastered, notYet, undetermined, mastery, nearest }: Classified,
-  members: Int32Array,
-  attributes: number,
-): Census {
+function census(classified: Classified, members: Int32Array, attributes: number): Census {
+  const { profiles, mastered, notYet, undetermined, mastery, nearest } = classified;
   const patterns = new Map<number, Pattern>();
   const totals = new Float64Array(attributes);
   let students = 0;
@@ -109,7 +106,8 @@ function census(
     else patterns.set(key, { mastered: mastered[i], notYet: notYet[i], undetermined: hidden, count: 1 });
     // A verdict of the nearest profiles is a mastery of exactly 0 or 1, which the patterns count.
     const added = ((1 << attributes) - 1) & ~(nearest ? hidden | mastered[i] | notYet[i] : hidden);
-    for (let k = 0; added >> k; k++) if ((added >> k) & 1) totals[k] += mastery[i * attributes + k];
+    const at = added && masteryAt(classified, i, attributes);
+    for (let k = 0; added >> k; k++) if ((added >> k) & 1) totals[k] += mastery[at + k];
   }
   if (nearest)
     for (const pattern of patterns.values()) for (const k of membersOf(pattern.mastered)) totals[k] += pattern.count;

@@ -1,4 +1,4 @@
-import { NO_PROFILE, type Classification } from '../estimation/classification.js';
+import { masteryAt, NO_PROFILE, type Classification } from '../estimation/classification.js';
 
 /** A posterior probability at least this far from 0 or 1 is "not sure". */
 const DOUBT = 0.25;
@@ -9,7 +9,8 @@ export interface Verdicts {
   notYet: Int32Array;
 }
 
-export function verdictsOf({ profiles, mastery, undetermined, nearest }: Classification, attributes: number): Verdicts {
+export function verdictsOf(classification: Classification, attributes: number): Verdicts {
+  const { profiles, mastery, undetermined, nearest } = classification;
   // Nearest profiles must agree, every one of them.
   const doubt = nearest ? 0 : DOUBT;
   const mastered = new Int32Array(profiles.length);
@@ -18,8 +19,9 @@ export function verdictsOf({ profiles, mastery, undetermined, nearest }: Classif
     if (profiles[i] === NO_PROFILE) continue;
     const alone = nearest?.rivals[i] === 0;
     let sure = alone ? (1 << attributes) - 1 : 0;
-    for (let k = 0; k < attributes && !alone; k++)
-      sure |= +(Math.abs(((profiles[i] >> k) & 1) - mastery[i * attributes + k]) <= doubt) << k;
+    if (!alone)
+      for (let k = 0, at = masteryAt(classification, i, attributes); k < attributes; k++)
+        sure |= +(Math.abs(((profiles[i] >> k) & 1) - mastery[at + k]) <= doubt) << k;
     sure &= ~undetermined[i];
     mastered[i] = sure & profiles[i];
     notYet[i] = sure & ~profiles[i];

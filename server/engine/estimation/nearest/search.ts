@@ -1,5 +1,4 @@
 import type { Matrix } from '../../responses/coded.js';
-import { SLOTS } from '../classification.js';
 import { cost, type Costs } from './costs.js';
 import { BLOCK, WORDS, type Plan } from './plan.js';
 
@@ -11,6 +10,9 @@ export class Search {
   distance = 0.5;
   private readonly registers: Int32Array;
   private readonly minima: Int32Array;
+  private readonly words: DataView;
+  /** By block: whether its items stand side by side, so that one word holds their codes. */
+  private readonly adjacent: Uint8Array;
   /** A 1 in every lane, and every lane's top bit. */
   private readonly ones: number;
   private readonly guards: number;
@@ -23,6 +25,11 @@ export class Search {
     this.registers = new Int32Array((plan.termEnds.length + plan.additions.length / 2) * WORDS);
     this.minima = new Int32Array(plan.tiles.length);
     this.tied = new Int32Array((plan.tiles.length / 3) * 32);
+    this.words = new DataView(matrix.codes.buffer, matrix.codes.byteOffset);
+    const { columns } = plan;
+    this.adjacent = new Uint8Array(columns.length / BLOCK).map(
+      (_, block) => +(columns[block * BLOCK + 3] === columns[block * BLOCK] + 3),
+    );
     this.ones = (2 ** 32 - 1) / (2 ** plan.laneBits - 1);
     this.guards = this.ones << (plan.laneBits - 1);
   }
@@ -31,9 +38,7 @@ export class Search {
     const row = examinee * this.matrix.items;
     this.lookUp(row);
     this.add();
-    const least = this.least();
-    this.collect(least + this.plan.slack);
-    this.distance = least / this.plan.unit;
+    this.distance = this.collect(this.plan.slack) / this.plan.unit;
     if (this.plan.slack) this.settleExactly(row);
   }
 
@@ -46,7 +51,7 @@ export class Search {
     const within = (WORDS * 32) / laneBits - 1;
     this.lookUp(row);
     this.add();
-    this.collect(Math.min(lane, this.least() + margin * unit + slack));
+    this.collect(margin * unit + slack);
     for (let c = 0, t = 0; c < this.count; c++) {
       const member = tied[c] & within;
       while (tiles[t + 1] !== tied[c] - member) t += 3;
@@ -58,19 +63,26 @@ export class Search {
 
   private lookUp(row: number): void {
     const { termEnds, columns, offsets, tables } = this.plan;
-    const { registers } = this;
+    const { registers, words, adjacent } = this;
     const { codes } = this.matrix;
     let place = 0;
     for (let term = 0; term < termEnds.length; term++) {
       // prettier-ignore
       let w0 = 0, w1 = 0, w2 = 0, w3 = 0, w4 = 0, w5 = 0, w6 = 0, w7 = 0;
-      for (const end = termEnds[term]; place < end; place += BLOCK) {
-        const slots = place * SLOTS;
+      for (const end = termEnds[term]; place < end; place = (place + BLOCK) | 0) {
+        const slots = place << 5;
+        const first = (row + columns[place]) | 0;
+        const four = adjacent[place >> 2]
+          ? words.getInt32(first, true)
+          : codes[first] |
+            (codes[(row + columns[place | 1]) | 0] << 8) |
+            (codes[(row + columns[place | 2]) | 0] << 16) |
+            (codes[(row + columns[place | 3]) | 0] << 24);
         const at =
-          (offsets[slots | (codes[row + columns[place]] & 31)] +
-            offsets[slots | 32 | (codes[row + columns[place | 1]] & 31)] +
-            offsets[slots | 64 | (codes[row + columns[place | 2]] & 31)] +
-            offsets[slots | 96 | (codes[row + columns[place | 3]] & 31)]) |
+          (offsets[slots | (four & 31)] +
+            offsets[slots | 32 | ((four >> 8) & 31)] +
+            offsets[slots | 64 | ((four >> 16) & 31)] +
+            offsets[slots | 96 | ((four >> 24) & 31)]) |
           0;
         w0 = (w0 + tables[at]) | 0;
         w1 = (w1 + tables[at | 1]) | 0;
@@ -106,10 +118,13 @@ export class Search {
     }
   }
 
-  /** An unpermitted profile is as far as its largest permitted subset, so it cannot lower the minimum. */
-  private least(): number {
-    const { tiles, laneBits } = this.plan;
-    const { registers, minima } = this;
+  /**
+   * Lists the profiles within `margin` of the least distance, and gives that. An unpermitted profile is as far as its
+   * largest permitted subset, so it cannot lower it.
+   */
+  private collect(margin: number): number {
+    const { tiles, laneBits, members } = this.plan;
+    const { registers, minima, tied } = this;
     const guards = this.guards | 0;
     const shift = laneBits - 1;
     let all = ~guards;
@@ -124,23 +139,24 @@ export class Search {
       all = lesser(all, tile, guards, shift);
     }
     for (let half = 16; half >= laneBits; half >>= 1) all = lesser(all, all >> half, guards, shift);
-    return all;
-  }
 
-  private collect(limit: number): void {
-    const { tiles, members } = this.plan;
-    const { registers, minima, tied } = this;
-    const guards = this.guards | 0;
-    const limits = Math.imul(limit, this.ones) | guards;
+    const limits = Math.imul(Math.min(all + margin, -1 >>> (33 - laneBits)), this.ones) | guards;
     let count = 0;
     for (let t = 0; t < tiles.length; t += 3) {
       if (!((limits - minima[t]) & guards)) continue;
       let bitmap = 0;
-      for (let w = 0, at = tiles[t]; w < WORDS; w++) bitmap |= ((limits - registers[at | w]) & guards) >>> w;
+      for (let w = 0, at = tiles[t]; w < WORDS; w += 4)
+        bitmap |=
+          (((limits - registers[at | w]) & guards) |
+            (((limits - registers[at | w | 1]) & guards) >>> 1) |
+            (((limits - registers[at | w | 2]) & guards) >>> 2) |
+            (((limits - registers[at | w | 3]) & guards) >>> 3)) >>>
+          w;
       for (bitmap &= tiles[t + 2]; bitmap; bitmap &= bitmap - 1)
         tied[count++] = tiles[t + 1] | members[31 - Math.clz32(bitmap & -bitmap)];
     }
     this.count = count;
+    return all;
   }
 
   /** Items with many different numbers of options have a common denominator that no lane holds. */
