@@ -4,35 +4,34 @@ import { spawnSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { LIMITS } from './limits/cases.mjs';
-import { dist, duration, scratch, table } from './measure.mjs';
+import { dist, duration, scratch, table, USAGE } from './measure.mjs';
 
 const CAP = { megabytes: 2048, seconds: 300 };
-const REPORT = `data:text/javascript,import{writeFileSync as w}from'node:fs';
-process.on('exit',()=>w('usage.json',JSON.stringify(process.resourceUsage())))`;
-
-// On Linux a process starts with its parent's peak memory, so a small parent stands between.
-const LAUNCHER = `const { status, error } = child_process.spawnSync(process.execPath, process.argv.slice(1),
-  { stdio: 'inherit', timeout: ${1000 * CAP.seconds}, killSignal: 'SIGKILL' });
-if (error) console.error('out of time');
-process.exitCode = status ?? 1;`;
 
 /** What a run cost, or how it failed. It must succeed, or else be refused in words that match `refusal`. */
 function attempt(make, size, refusal) {
   const cwd = mkdtempSync(join(scratch, 'limit-'));
   const run = (args, ...flags) =>
-    spawnSync(process.execPath, ['--eval', LAUNCHER, '--', ...flags, join(dist, 'cli.mjs'), ...args.split(' ')], {
+    spawnSync(process.execPath, [...flags, join(dist, 'cli.mjs'), ...args.split(' ')], {
       cwd,
       env: { ...process.env, XDG_CACHE_HOME: cwd },
+      stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
+      timeout: 1000 * CAP.seconds,
+      killSignal: 'SIGKILL',
       encoding: 'utf8',
       maxBuffer: 2 ** 28,
     });
   const read = (name) => readFileSync(join(cwd, name));
   try {
     const args = make(size, { write: (name, content) => writeFileSync(join(cwd, name), content), read, run });
-    const { status, stdout, stderr } = run(args, `--max-old-space-size=${CAP.megabytes}`, '--import', REPORT);
-    const [lack] = /out of (memory|time)/.exec(stderr) ?? [];
-    if (lack) return `FAILED: ${lack}`;
-    const { maxRSS, userCPUTime, systemCPUTime } = JSON.parse(read('usage.json'));
+    const { status, stdout, stderr, output, error } = run(
+      args,
+      `--max-old-space-size=${CAP.megabytes}`,
+      '--import',
+      USAGE,
+    );
+    if (error || stderr.includes('out of memory')) return `FAILED: out of ${error ? 'time' : 'memory'}`;
+    const { maxRSS, userCPUTime, systemCPUTime } = JSON.parse(output[3]);
     const cost = `${duration((userCPUTime + systemCPUTime) / 1e6)}, ${Math.round(maxRSS / 1024)} MB`;
     if (refusal ? !status || !refusal.test(stderr + stdout) : status)
       return `FAILED after ${cost}: ${(stderr || stdout).slice(0, 300).replaceAll('\n', ' ')}`;

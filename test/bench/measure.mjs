@@ -24,8 +24,10 @@ export function time(action, runs = 5) {
   return median(Array.from({ length: runs }, once));
 }
 
-const USAGE = `data:text/javascript,import{writeSync}from'node:fs';import{isMainThread}from'node:worker_threads';
-if(isMainThread)process.on('exit',()=>writeSync(3,JSON.stringify(process.resourceUsage())))`;
+// On Linux, maxRSS starts at the parent's peak, and VmHWM does not.
+export const USAGE = `data:text/javascript,import{readFileSync,writeSync}from'node:fs';import{isMainThread}from'node:worker_threads';
+const own=()=>process.platform==='linux'&&{maxRSS:+/VmHWM:\\s*(\\d+)/.exec(readFileSync('/proc/self/status'))[1]};
+if(isMainThread)process.on('exit',()=>writeSync(3,JSON.stringify({...process.resourceUsage(),...own()})))`;
 
 /** Runs a script in a fresh process: its output, wall and CPU seconds, and peak memory. */
 export function node(...args) {

@@ -61,8 +61,13 @@ const READ = `require('read-excel-file/node').default(process.argv[1])`;
 const row = table('File', 'Students × 30', 'Size', 'Only parsing', 'QMC', 'Ratio', 'Ratio of CPU time', 'Peak memory');
 
 function compare(name, students, path, script) {
-  const bare = node('--input-type=commonjs', '--eval', script, path);
-  const ours = qmc('link', test, '--responses', path, '--json');
+  const rounds = Array.from({ length: students === 1e5 || statSync(path).size > 1e8 ? 1 : 5 }, () => [
+    node('--input-type=commonjs', '--eval', script, path),
+    qmc('link', test, '--responses', path, '--json'),
+  ]);
+  const [bare, ours] = [0, 1].map(
+    (side) => rounds.map((round) => round[side]).sort((a, b) => a.seconds - b.seconds)[rounds.length >> 1],
+  );
   const [{ account, problems }] = JSON.parse(ours.stdout);
   if (account?.students !== students) throw new Error(`${name}: ${JSON.stringify(problems)}`);
   const ratios = ['seconds', 'cpu'].map((measure) => (ours[measure] / bare[measure]).toFixed(2));
