@@ -6,7 +6,7 @@ import { unzipWithin } from '../engine/responses/zip.js';
 import { figure } from '../engine/wording.js';
 
 /** The library calls itself after each few milliseconds of a sheet, and its stack ends some way past this. */
-const MOST_BYTES = 300_000_000;
+const MOST_BYTES = 250_000_000;
 const MOST_CELLS = 50_000_000;
 
 const latin1 = (bytes: Uint8Array): string =>

@@ -199,10 +199,10 @@ export const LIMITS = [
     make: onFile('r.xlsx', (row) => workbook(30, [], `<row r="${row}"><c r="ZZ${row}" t="str"><v> </v></c></row>`)),
   },
   {
-    limit: 'Workbook read: 300 MB expanded',
+    limit: 'Workbook read: 250 MB expanded',
     input: 'rows of 12 cells',
-    sizes: [620_000, 630_000],
-    refusal: /300,000,000 bytes/,
+    sizes: [518_000, 530_000],
+    refusal: /250,000,000 bytes/,
     slow: true,
     make: onFile('r.xlsx', (rows) =>
       workbook(
