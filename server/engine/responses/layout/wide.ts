@@ -10,7 +10,7 @@ import { rolesOf } from './roles.js';
 import { gist, shown } from '../spelling.js';
 import { isBlank, type Table } from '../table.js';
 import { ITEM_TEXT_HEADER, squashed } from '../vocabulary.js';
-import { worded } from './wording.js';
+import { withoutOptions, worded } from './wording.js';
 
 type References = Columns['references'];
 
@@ -78,7 +78,7 @@ export function wideLayout(job: Job, table: Table, head: Head, index: number): L
   const pairs = pairsOf(job, rest, questions);
   const byStems = goesByStems(job, rest, pairs);
   const beside: string[] = [];
-  for (const { item, answer } of pairs) beside[answer] = filled(job, rest.sample(item))[0].split('\n: ')[0];
+  for (const { item, answer } of pairs) beside[answer] = withoutOptions(filled(job, rest.sample(item))[0]);
   const below = frame.start > index + 1 || isBlank(head[index + 1]?.[0]) ? head[index + 1] : undefined;
   return {
     ...frame,

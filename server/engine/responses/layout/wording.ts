@@ -11,6 +11,9 @@ const LEADING_NUMBER = /^[\p{L}#_ ]{0,10}\d+(?:Q\d+)?(?: ?[-:.)]| |$) */u;
 /** R and SPSS write dots or underscores for spaces. */
 const spaced = (header: string): string => (header.includes(' ') ? header : header.replace(/[._]+/g, ' '));
 
+/** Moodle lists a question's options under its text, after a colon. */
+export const withoutOptions = (text: string): string => text.split('\n: ')[0];
+
 /** Several words, or a few characters of a script that has no spaces. */
 const isPhrase = ({ isAnswer }: Job, text: string): boolean =>
   /\S\s+\S|\p{Lo}{4}/u.test(text) && /[\p{L}\p{Sm}]/u.test(text) && !isAspect(text) && !isAnswer(text);
@@ -50,9 +53,7 @@ export function wordingColumn(job: Job, columns: Columns, item: number): number 
 
 /** Where a platform shuffles, a row's number is only the place at which that student met the question. */
 export function refuseShuffled({ headers, line }: Columns, rows: Head, item: number, text: number): void {
-  const pairs = rows
-    .filter((row) => row[item] && row[text])
-    .map((row) => [row[item], gist(row[text].split('\n: ')[0])]);
+  const pairs = rows.filter((row) => row[item] && row[text]).map((row) => [row[item], gist(withoutOptions(row[text]))]);
   const torn = (side: number): string[][][] =>
     [...groupBy(pairs, (pair) => pair[side]).values()].filter((same) =>
       same.some((pair) => pair[1 - side] !== same[0][1 - side]),
