@@ -1,4 +1,3 @@
-import { unwatchFile, watchFile, type Stats } from 'node:fs';
 import { resolve } from 'node:path';
 import { printTest } from '../engine/language/print.js';
 import { inspectionsFor, standInFor } from '../engine/language/stand-in.js';
@@ -7,11 +6,10 @@ import type { Inspection } from '../engine/responses/inspection.js';
 import { runChild } from '../runner/child.js';
 import { mayRead } from '../runner/files.js';
 import { linkedPath } from '../runner/responses.js';
+import { watchPath } from '../runner/watch.js';
 import type { OpenTest } from './open-test.js';
 
 const PAUSE_MS = 300;
-// Polling is the one way that sees a file in a folder yet to be made, on a network drive, or replaced by a spreadsheet.
-const POLL_MS = 500;
 
 const fileOf = ({ path, sheet }: Link): string => JSON.stringify([path, sheet]);
 
@@ -19,7 +17,8 @@ const fileOf = ({ path, sheet }: Link): string => JSON.stringify([path, sheet]);
 export class LinkedFiles {
   private known = new Map<string, Inspection>();
   private headers = new Map<string, string[]>();
-  private watched = new Set<string>();
+  /** By path: how to stop watching it. */
+  private readonly watched = new Map<string, () => void>();
   /** The stand-in that is read or being read. Forgotten when a file changes. */
   private asked: string | undefined;
   private timer: NodeJS.Timeout | undefined;
@@ -50,18 +49,18 @@ export class LinkedFiles {
     this.watch([]);
   }
 
-  private readonly changed = (now: Stats, before: Stats): void => {
-    // An absent file is reported once when watching begins.
-    if (!now.ctimeMs && !before.ctimeMs) return;
+  private readonly changed = (): void => {
     this.asked = undefined;
     this.update();
   };
 
   private watch(paths: string[]): void {
-    const wanted = new Set(paths);
-    for (const path of this.watched) if (!wanted.has(path)) unwatchFile(path, this.changed);
-    for (const path of wanted) if (!this.watched.has(path)) watchFile(path, { interval: POLL_MS }, this.changed);
-    this.watched = wanted;
+    for (const [path, stop] of this.watched) {
+      if (paths.includes(path)) continue;
+      stop();
+      this.watched.delete(path);
+    }
+    for (const path of paths) if (!this.watched.has(path)) this.watched.set(path, watchPath(path, this.changed));
   }
 
   private async inspect(): Promise<void> {

@@ -1,11 +1,12 @@
 import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
-import { basename, dirname, extname } from 'node:path';
+import { basename, extname } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { RelativePattern, Uri, workspace, type Disposable, type TextDocument } from 'vscode';
+import { Disposable, Uri, workspace, type TextDocument } from 'vscode';
 import type { Source } from '../../../server/engine/analysis/result.js';
 import { hashOfText, readTestText } from '../../../server/runner/test-file.js';
+import { watchPath } from '../../../server/runner/watch.js';
 import { pathOf } from '../cli.js';
 
 const PAUSE = 200;
@@ -40,20 +41,15 @@ export class Freshness implements Disposable {
     private readonly tell: (changed: Input[]) => void,
   ) {
     const paths = new Set(inputs.map(({ path }) => Uri.file(path).fsPath));
-    const touched = (path: string): void => {
-      if (!paths.has(path)) return;
+    const touched = (): void => {
       clearTimeout(this.#timer);
       this.#timer = setTimeout(() => void this.check(), PAUSE);
     };
-    const edited = (document: TextDocument): void => touched(pathOf(document));
-    // A file's own name may hold characters that mean something in a pattern, so its folder is watched.
-    const watchers = [...new Set([...paths].map((path) => dirname(path)))].map((folder) =>
-      workspace.createFileSystemWatcher(new RelativePattern(Uri.file(folder), '*')),
-    );
-    const events = watchers.flatMap((watcher) => [watcher.onDidChange, watcher.onDidCreate, watcher.onDidDelete]);
+    const edited = (document: TextDocument): void => {
+      if (paths.has(pathOf(document))) touched();
+    };
     this.#subscriptions = [
-      ...watchers,
-      ...events.map((event) => event((uri) => touched(uri.fsPath))),
+      ...[...paths].map((path) => new Disposable(watchPath(path, touched))),
       workspace.onDidChangeTextDocument(({ document }) => edited(document)),
       workspace.onDidCloseTextDocument(edited),
     ];
