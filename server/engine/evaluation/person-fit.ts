@@ -8,7 +8,7 @@ import type { Membership } from './membership.js';
 /** lz is skewed in short tests: below this lie about 1 in 100 of those who follow the model. */
 export const UNUSUAL = -2.5;
 
-/** An estimate of exactly 0 must not make one answer infinitely surprising. */
+/** An estimate of exactly 0 must not make one answer infinitely surprising, nor leave the other without variance. */
 const FLOOR = 1e-4;
 /** With no more variance than this, no answer could surprise. */
 const FLAT = 1e-9;
@@ -126,8 +126,10 @@ function surprises({ outcomes, groups, probabilities }: FittedItem, scores: numb
   const width = probabilities.length / groups.length;
   const shares = new Float64Array(scores.length + 1);
   for (let h = 0; h < width; h++) shares[scores[outcomes.indexOf(h)]] += probabilities[group * width + h];
-  const logs = shares.map((share) => Math.log(Math.max(share, FLOOR)));
-  const mean = shares.reduce((sum, share, score) => sum + share * logs[score], 0);
-  const variance = shares.reduce((sum, share, score) => sum + share * (logs[score] - mean) ** 2, 0);
+  for (const score of scores) shares[score] = Math.max(shares[score], FLOOR);
+  const total = shares.reduce((sum, share) => sum + share);
+  const logs = shares.map((share) => (share ? Math.log(share) : 0));
+  const mean = shares.reduce((sum, share, score) => sum + share * logs[score], 0) / total;
+  const variance = shares.reduce((sum, share, score) => sum + share * (logs[score] - mean) ** 2, 0) / total;
   return scores.flatMap((score) => [logs[score] - mean, variance]);
 }

@@ -45,9 +45,19 @@ describe.each(METHODS)('%s on items of every kind', (method) => {
   });
 });
 
+const twoItems = 'attribute a\nscale s 0 1\nitem P on s needs a\nitem Q on s needs a';
+
+it('finds nothing unusual in answers that were certain', () => {
+  const { examinees, warnings } = fit(twoItems, 'id,P,Q\nx,1,1\ny,0,0', { method: 'dina', estimator: 'ml' });
+  expect(examinees.map(({ personFit }) => personFit !== null && Math.abs(personFit) < 0.1)).toEqual([true, true]);
+  expect(warnings.join('\n')).not.toContain('person fit');
+});
+
 it('says why a student who answered has no person fit', () => {
-  const coin = 'attribute a\nscale s 0 1\nitem P on s needs a\nitem Q on s needs a';
-  const { examinees, warnings } = fit(coin, 'id,P,Q\nx,1,1\ny,0,0\nz,,', { method: 'dina', estimator: 'ml' });
+  const answers = 'id,P,Q\nx,1,1\ny,0,0\nz,,';
+  const coins = fit(twoItems, answers, { method: 'dina' });
+  for (const parameter of coins.calibration.parameters) parameter.estimate = 0.5;
+  const { examinees, warnings } = fit(twoItems, answers, { calibration: coins });
   expect(examinees.map(({ personFit }) => personFit)).toEqual([null, null, null]);
   expect(warnings.join('\n')).toContain('no person fit for 2 students');
   expect(fit(mixed, rows).warnings.join('\n')).not.toContain('person fit');
