@@ -6,9 +6,9 @@ import type { Matrix } from '../responses/coded.js';
 import type { Classification } from './classification.js';
 import { chunkOf, type Chunk } from './e-step/chunk.js';
 import { emptyColumns } from './e-step/classify.js';
-import { eStepKernel, type Output, type Setup, type Sums, type Task } from './e-step/kernel.js';
+import { eStepKernel, posteriorOf, type Output, type Setup, type Sums, type Task } from './e-step/kernel.js';
 import { planOf, type Plan } from './e-step/plan.js';
-import { Posterior } from './e-step/posterior.js';
+import type { Posterior } from './e-step/posterior.js';
 import { countsByCell, writeTerms } from './e-step/terms.js';
 
 export interface Expectation {
@@ -113,7 +113,7 @@ export class EStep {
 
   /** Each row that has an answer, in no set order, on this thread. */
   visit(cells: Float64Array, see: (row: number, posterior: RowPosterior) => void): void {
-    const posterior = (this.posterior ??= new Posterior(this.plan));
+    const posterior = (this.posterior ??= posteriorOf(this.plan));
     writeTerms(this.model, cells, this.terms);
     for (let index = 0; index < this.plan.chunks; index++) {
       const chunk = (this.chunks[index] ??= chunkOf(this.plan, this.evidence, index));

@@ -3,9 +3,11 @@ import type { Kernel } from '../../numeric/threads.js';
 import type { Matrix } from '../../responses/coded.js';
 import { chunkOf, share, type Chunk } from './chunk.js';
 import { classifier, type Columns } from './classify.js';
+import { DensePosterior } from './dense.js';
+import { JoinedPosterior } from './joined.js';
 import { entriesWithMass } from './mixtures.js';
 import type { Plan } from './plan.js';
-import { Posterior } from './posterior.js';
+import type { Posterior } from './posterior.js';
 import { Lister, type Listing, type Shortlist } from './shortlist.js';
 import { foldTables } from './tables.js';
 
@@ -41,8 +43,7 @@ export interface Output extends Sums {
   listed?: Sums & { shortlist: Shortlist };
 }
 
-/** Smaller shares count for their class, but are not worth carrying to every item. */
-const FAINT = 1e-6;
+export const posteriorOf = (plan: Plan): Posterior => new (plan.joins.length ? JoinedPosterior : DensePosterior)(plan);
 
 class Pass {
   private readonly posterior: Posterior;
@@ -51,7 +52,7 @@ class Pass {
   private classify: ReturnType<typeof classifier> | undefined = undefined;
 
   constructor(private readonly setup: Setup) {
-    this.posterior = new Posterior(setup.plan);
+    this.posterior = posteriorOf(setup.plan);
   }
 
   run({ index, chunk: known, terms, among, listing, into }: Task): Output {
@@ -80,12 +81,11 @@ class Pass {
 
   private visit(rows: number, see?: (r: number) => void): number {
     const { posterior, masses } = this;
+    if (!see) return posterior.add(0, rows, masses);
     let logLikelihood = 0;
     for (let r = 0; r < rows; r++) {
-      posterior.ofRow(r, FAINT);
-      posterior.spread(masses);
-      logLikelihood += posterior.logLikelihood;
-      see?.(r);
+      logLikelihood += posterior.add(r, r + 1, masses);
+      see(r);
     }
     return logLikelihood;
   }
@@ -104,15 +104,11 @@ class Pass {
   /** What has been added, leaving nothing behind. */
   private collect(chunk: Chunk, logLikelihood: number, entries?: Int32Array): Sums {
     const { plan } = this.setup;
-    const {
-      masses,
-      posterior: { arena, classMasses },
-    } = this;
+    const { masses, posterior } = this;
     const counts = new Float64Array(plan.terms);
-    foldTables(plan, chunk, arena, masses, entries ?? entriesWithMass(plan, chunk, masses), counts);
-    counts.set(classMasses, plan.terms - plan.classes);
+    foldTables(plan, chunk, posterior.arena, masses, entries ?? entriesWithMass(plan, chunk, masses), counts);
+    counts.set(posterior.classCounts(masses), plan.terms - plan.classes);
     masses.fill(0, 0, chunk.size);
-    classMasses.fill(0);
     return { logLikelihood, counts };
   }
 }

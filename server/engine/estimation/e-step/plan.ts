@@ -3,7 +3,7 @@
 // Items that involve the same attributes are bundled. A bundle has a table: for each pattern of answers that occurs,
 // the likelihood in each of its joint groups. A factor is a bundle, or a testlet's bundles with its effect summed
 // out. Factors are then joined in pairs, each join over only the groups that its items tell apart, so a row costs a
-// few products a class however many items there are.
+// few products a class however many items there are. A small job on a short test is quicker with no joins at all.
 import { groupsAmong } from '../../models/classes.js';
 import type { Model } from '../../models/model.js';
 import { byPart, onePart, refine, type Partition } from '../../numeric/partition.js';
@@ -63,7 +63,7 @@ export interface Plan {
   maps: Int32Array;
   /** Class × factor. */
   groupOf: Uint16Array;
-  /** The last is over the classes themselves. */
+  /** The last is over the classes themselves. A dense plan has none: each of its factors has a group for each class. */
   joins: Join[];
   /** Chunk c holds the rows c, c + chunks, c + 2 × chunks…, so each is a fair sample. */
   chunks: number;
@@ -77,10 +77,33 @@ const MOST_ROWS = 32_768;
 const MOST_ENTRIES = 4_000_000;
 /** Items in a bundle. A testlet's tables hold products, and must not underflow when a few are multiplied. */
 const MOST_BUNDLED = { plain: 8, testlet: 5 };
+/** Measured: past these, joins are as quick as dense tables. A dense table pays when a pattern serves several rows. */
+const DENSE = { tables: 8, classes: 128, rowsAPattern: 8 };
 
 interface Operand {
   involved: Mask;
   partition: Partition;
+}
+
+/** The items of a bundle, and its joint groups. */
+interface Run {
+  members: number[];
+  partition: Partition;
+}
+
+/** Bundles with a group for each class, in fours, where that is the quicker way. */
+function denseRuns({ items, testlets, classes: { member } }: Model, rows: number): Run[] | undefined {
+  const width = items.reduce((sum, item) => sum + item.width, 0) / items.length;
+  const most = Math.max(
+    1,
+    Math.min(MOST_BUNDLED.plain, Math.floor(Math.log(rows / DENSE.rowsAPattern) / Math.log(width))),
+  );
+  const count = 4 * Math.ceil(items.length / most / 4);
+  if (testlets.length || count > DENSE.tables || member.length > DENSE.classes) return undefined;
+  const partition = { parts: member.map((_, c) => c), count: member.length };
+  const runs = Array.from({ length: count }, (): Run => ({ members: [], partition }));
+  for (let j = 0; j < items.length; j++) runs[j % count].members.push(j);
+  return runs;
 }
 
 export function planOf(model: Model, examinees: number): Plan {
@@ -92,8 +115,8 @@ export function planOf(model: Model, examinees: number): Plan {
   const layout = termsLayout(model);
   const maps: number[] = [];
 
-  function bundlesOf(columns: number[], nodes: number): (Bundle & Operand)[] {
-    const runs: { members: number[]; patterns: number; partition: Partition }[] = [];
+  function runsOf(columns: number[], nodes: number): Run[] {
+    const runs: (Run & { patterns: number })[] = [];
     for (const j of columns.sort((a, b) => items[a].involved - items[b].involved)) {
       const own = groupsAmong(model.classes.member, items[j]);
       const run = runs.at(-1);
@@ -107,6 +130,10 @@ export function planOf(model: Model, examinees: number): Plan {
         run.partition = joint;
       } else runs.push({ members: [j], patterns: items[j].width, partition: own });
     }
+    return runs;
+  }
+
+  function bundlesOf(runs: Run[], nodes: number): (Bundle & Operand)[] {
     return runs.map(({ members, partition }) => ({
       partition,
       involved: members.reduce((union, j) => union | items[j].involved, 0),
@@ -128,12 +155,15 @@ export function planOf(model: Model, examinees: number): Plan {
 
   const columnsOf = (testlet?: number): number[] => [...items.keys()].filter((j) => items[j].testlet === testlet);
   const bare = ({ items, columns }: Bundle): Bundle => ({ items, columns });
-  const leaves = bundlesOf(columnsOf(), 1).map((bundle): Operand & { factor: Factor } => ({
+  const dense = chunks === 1 ? denseRuns(model, examinees) : undefined;
+  const leaves = bundlesOf(dense ?? runsOf(columnsOf(), 1), 1).map((bundle): Operand & { factor: Factor } => ({
     ...bundle,
     factor: { bundles: [bare(bundle)], groups: bundle.columns },
   }));
   model.testlets.forEach(({ weights }, testlet) => {
-    const bundles = bundlesOf(columnsOf(testlet), weights.length).sort((a, b) => a.columns - b.columns);
+    const bundles = bundlesOf(runsOf(columnsOf(testlet), weights.length), weights.length).sort(
+      (a, b) => a.columns - b.columns,
+    );
     while (bundles.length < 3 || bundles.length % 2 === 0)
       bundles.unshift({ items: [], columns: weights.length, involved: 0, partition: onePart(classes) });
     const partitions = bundles.map((bundle) => bundle.partition);
@@ -170,7 +200,15 @@ export function planOf(model: Model, examinees: number): Plan {
   leaves.forEach(({ partition: { parts } }, f) => {
     for (let c = 0; c < classes; c++) groupOf[c * factors.length + f] = parts[c];
   });
-  return { classes, terms: layout.size, factors, maps: new Int32Array(maps), groupOf, joins: joinsOf(leaves), chunks };
+  return {
+    classes,
+    terms: layout.size,
+    factors,
+    maps: new Int32Array(maps),
+    groupOf,
+    joins: dense ? [] : joinsOf(leaves),
+    chunks,
+  };
 }
 
 /** A bound on the size of the testlets' tables in a chunk. */

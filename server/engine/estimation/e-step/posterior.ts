@@ -1,39 +1,33 @@
-// The hot loops. Each is a small function of its own, which is compiled soon and quickly. `| 0` spares each index a
-// check for overflow.
+// The hot loops, here and in the two subclasses. Each is a small function of its own, which is compiled soon and
+// quickly. `| 0` spares each index a check for overflow.
 import { arenaHead, type Chunk } from './chunk.js';
 import type { Plan } from './plan.js';
 import { fillTables } from './tables.js';
 
 /** No factor exceeds 1, so in a likelihood above this, whatever underflowed was negligible. */
-const LEAST_LIKELIHOOD = 1e-250;
+export const LEAST_LIKELIHOOD = 1e-250;
 
 /**
- * One row's posterior at a time: `count` classes, with their shares. Probabilities are multiplied, which needs no
- * exponentials. From the first row on which they underflow, the chunk goes on in logarithms.
+ * One row's posterior at a time: `count` classes in order, with their shares. Probabilities are multiplied, which
+ * needs no exponentials. From the first row on which they underflow, the chunk goes on in logarithms.
  */
-export class Posterior {
+export abstract class Posterior {
   readonly classes: Int32Array;
   readonly shares: Float64Array;
   count = 0;
   logLikelihood = NaN;
   arena = new Float64Array(0);
   /** The shares of each class since `load`, however faint. */
-  readonly classMasses: Float64Array;
+  protected readonly classMasses: Float64Array;
   /** By operand: its place in the arena. The factors, which come first, are those of the present row. */
-  private readonly places: Int32Array;
-  private slots: Int32Array = new Int32Array(0);
-  private readonly weights: Float64Array;
-  private inLogs = false;
+  protected readonly places: Int32Array;
+  protected slots: Int32Array = new Int32Array(0);
+  protected readonly weights: Float64Array;
+  protected readonly factors: number;
+  protected inLogs = false;
   private fill = (): void => {};
-  private readonly factors: number;
   private readonly groupOf: Uint16Array;
   private readonly ones: number;
-  /** For each join but the last: [left operand, right operand, end of its pairs]. */
-  private readonly joins: Int32Array;
-  private readonly pairs: Int32Array;
-  private readonly last: Plan['joins'][number];
-  /** With more classes than this, the joins are a shorter way than each class's factors. */
-  private readonly many: number;
 
   constructor(private readonly plan: Plan) {
     const { ones, joinsAt } = arenaHead(plan);
@@ -45,14 +39,16 @@ export class Posterior {
     this.groupOf = plan.groupOf;
     this.ones = ones;
     this.places = new Int32Array([...plan.factors.keys(), ...joinsAt]);
-    const inner = plan.joins.slice(0, -1);
-    let end = 0;
-    this.joins = new Int32Array(inner.flatMap(({ left, right, pairs }) => [left, right, (end += pairs.length)]));
-    this.pairs = new Int32Array(end);
-    inner.forEach(({ pairs }, k) => this.pairs.set(pairs, this.joins[3 * k + 2] - pairs.length));
-    this.last = plan.joins[inner.length];
-    this.many = Math.ceil((2 * end) / Math.max(1, this.factors - 2));
   }
+
+  /** Adds the posteriors of the chunk's rows [from, to) to the tables' entries, and returns their log-likelihood. */
+  abstract add(from: number, to: number, masses: Float64Array): number;
+
+  /** Over every class, for the chunk's r-th row. Those with a share above `least` are listed. */
+  abstract ofRow(r: number, least: number): void;
+
+  /** Each class's mass since the last call, once `masses` have been folded back through the tables. */
+  abstract classCounts(masses: Float64Array): Float64Array;
 
   load(chunk: Chunk, terms: Float64Array, needed?: Int32Array): void {
     if (this.arena.length < chunk.size)
@@ -69,39 +65,40 @@ export class Posterior {
     this.fill();
   }
 
-  /** Over every class, for the chunk's r-th row. Those with a share above `least` are listed. */
-  ofRow(r: number, least: number): void {
-    this.turnTo(r);
-    let total = this.inLogs ? 0 : this.multiplyAll();
-    if (total > LEAST_LIKELIHOOD) this.logLikelihood = Math.log(total);
-    else total = this.addAll();
-    this.list(1 / total, least);
-  }
-
   /** Over the classes `listed[from .. to)` alone, whose shares sum to `mass`. */
   among(r: number, listed: Uint16Array, from: number, to: number, mass: number): void {
     const { classes, shares, classMasses } = this;
     const count = (this.count = to - from);
     this.turnTo(r);
     for (let k = 0; k < count; k++) classes[k] = listed[(from + k) | 0];
-    let total = this.inLogs ? 0 : count > this.many ? this.multiplyMany() : this.multiplyFew();
+    let total = this.inLogs ? 0 : this.multiplyListed();
     if (total > LEAST_LIKELIHOOD) this.logLikelihood = Math.log(total);
-    else total = this.addFew();
+    else total = this.addListed();
     for (let k = 0, scale = mass / total; k < count; k++) classMasses[classes[k]] += shares[k] *= scale;
   }
 
   /** Adds the listed shares to the entries of the tables that gave them. */
   spread(masses: Float64Array): void {
-    if (this.count > this.many) this.spreadMany(masses);
-    else this.spreadFew(masses);
+    const { places, factors, groupOf, shares, classes, count } = this;
+    for (let k = 0; k < count; k++) {
+      const mass = shares[k];
+      let f = 0;
+      let g = Math.imul(classes[k], factors);
+      for (; f + 2 < factors; f += 3, g = (g + 3) | 0) {
+        masses[(places[f] + groupOf[g]) | 0] += mass;
+        masses[(places[f + 1] + groupOf[(g + 1) | 0]) | 0] += mass;
+        masses[(places[f + 2] + groupOf[(g + 2) | 0]) | 0] += mass;
+      }
+      for (; f < factors; f++) masses[(places[f] + groupOf[g++]) | 0] += mass;
+    }
   }
 
-  private turnTo(r: number): void {
+  protected turnTo(r: number): void {
     const { places, slots, factors } = this;
     for (let f = 0, slot = r * factors; f < factors; f++) places[f] = slots[slot + f];
   }
 
-  private list(scale: number, least: number): void {
+  protected list(scale: number, least: number): void {
     const { shares, classes, classMasses } = this;
     let count = 0;
     for (let c = 0, all = shares.length; c < all; c++) {
@@ -114,48 +111,7 @@ export class Posterior {
     this.count = count;
   }
 
-  private multiplyJoins(): void {
-    const { arena, places, joins, pairs } = this;
-    for (let k = 0, p = 0, base = places[this.factors]; k < joins.length; k += 3) {
-      const left = places[joins[k]];
-      const right = places[joins[k + 1]];
-      for (const end = joins[k + 2]; p < end; p++) {
-        const pair = pairs[p];
-        arena[(base + p) | 0] = arena[(left + (pair & 0xffff)) | 0] * arena[(right + (pair >>> 16)) | 0];
-      }
-    }
-  }
-
-  private multiplyAll(): number {
-    const { arena, places, weights, shares, last } = this;
-    const { pairs } = last;
-    const left = places[last.left];
-    const right = places[last.right];
-    this.multiplyJoins();
-    let total = 0;
-    for (let c = 0, all = pairs.length; c < all; c++) {
-      const pair = pairs[c];
-      total += shares[c] = arena[(left + (pair & 0xffff)) | 0] * arena[(right + (pair >>> 16)) | 0] * weights[c];
-    }
-    return total;
-  }
-
-  private multiplyMany(): number {
-    const { arena, places, weights, shares, classes, count, last } = this;
-    const { pairs } = last;
-    const left = places[last.left];
-    const right = places[last.right];
-    this.multiplyJoins();
-    let total = 0;
-    for (let k = 0; k < count; k++) {
-      const c = classes[k];
-      const pair = pairs[c];
-      total += shares[k] = arena[(left + (pair & 0xffff)) | 0] * arena[(right + (pair >>> 16)) | 0] * weights[c];
-    }
-    return total;
-  }
-
-  private multiplyFew(): number {
+  protected multiplyListed(): number {
     const { arena, places, factors, groupOf, weights, shares, classes, count } = this;
     let total = 0;
     for (let k = 0; k < count; k++) {
@@ -174,60 +130,13 @@ export class Posterior {
     return total;
   }
 
-  private spreadMany(masses: Float64Array): void {
-    const { places, joins, pairs, shares, classes, count, last } = this;
-    for (let k = 0, left = places[last.left], right = places[last.right], own = last.pairs; k < count; k++) {
-      const pair = own[classes[k]];
-      const mass = shares[k];
-      masses[(left + (pair & 0xffff)) | 0] += mass;
-      masses[(right + (pair >>> 16)) | 0] += mass;
-    }
-    for (let k = joins.length - 3, p = pairs.length - 1, base = places[this.factors]; k >= 0; k -= 3) {
-      const left = places[joins[k]];
-      const right = places[joins[k + 1]];
-      for (const first = k ? joins[k - 1] : 0; p >= first; p--) {
-        const pair = pairs[p];
-        const mass = masses[(base + p) | 0];
-        masses[(base + p) | 0] = 0;
-        masses[(left + (pair & 0xffff)) | 0] += mass;
-        masses[(right + (pair >>> 16)) | 0] += mass;
-      }
-    }
-  }
-
-  private spreadFew(masses: Float64Array): void {
-    const { places, factors, groupOf, shares, classes, count } = this;
-    for (let k = 0; k < count; k++) {
-      const mass = shares[k];
-      let f = 0;
-      let g = Math.imul(classes[k], factors);
-      for (; f + 2 < factors; f += 3, g = (g + 3) | 0) {
-        masses[(places[f] + groupOf[g]) | 0] += mass;
-        masses[(places[f + 1] + groupOf[(g + 1) | 0]) | 0] += mass;
-        masses[(places[f + 2] + groupOf[(g + 2) | 0]) | 0] += mass;
-      }
-      for (; f < factors; f++) masses[(places[f] + groupOf[g++]) | 0] += mass;
-    }
-  }
-
-  private turnToLogs(): void {
+  protected turnToLogs(): void {
     if (this.inLogs) return;
     this.inLogs = true;
     this.fill();
   }
 
-  private addAll(): number {
-    const { arena, places, joins, pairs, weights, shares, last } = this;
-    this.turnToLogs();
-    for (let k = 0, p = 0, base = places[this.factors]; k < joins.length; k += 3)
-      for (const left = places[joins[k]], right = places[joins[k + 1]], end = joins[k + 2]; p < end; p++)
-        arena[base + p] = arena[left + (pairs[p] & 0xffff)] + arena[right + (pairs[p] >>> 16)];
-    for (let c = 0, left = places[last.left], right = places[last.right]; c < shares.length; c++)
-      shares[c] = arena[left + (last.pairs[c] & 0xffff)] + arena[right + (last.pairs[c] >>> 16)] + weights[c];
-    return this.exponentiate(shares.length);
-  }
-
-  private addFew(): number {
+  protected addListed(): number {
     const { arena, places, factors, groupOf, weights, shares, classes, count } = this;
     this.turnToLogs();
     for (let k = 0; k < count; k++) {
@@ -239,7 +148,7 @@ export class Posterior {
   }
 
   /** Turns logarithms into shares of the largest, and returns their total. */
-  private exponentiate(count: number): number {
+  protected exponentiate(count: number): number {
     const { shares } = this;
     let best = -Infinity;
     for (let k = 0; k < count; k++) best = Math.max(best, shares[k]);

@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { EStep } from '../../../../server/engine/estimation/e-step.js';
+import { planOf } from '../../../../server/engine/estimation/e-step/plan.js';
 import { fittedModel } from '../../../../server/engine/estimation/model-fit.js';
 import { parseTest } from '../../../../server/engine/language/parse-test.js';
 import { cellsOf } from '../../../../server/engine/models/blocks.js';
@@ -19,9 +20,10 @@ const wide = parseTest(
 );
 
 /** Checks an E-step against the direct calculation, and returns each student's likelihood. */
-function checked(test, method, hitRate) {
-  const data = drawn(test, method, 30, { hitRate });
+function checked(test, method, hitRate, students = 30, alter?) {
+  const data = drawn(test, method, students, { hitRate });
   const model = buildModel(test, settingsOf(method), { hitRate });
+  alter?.(model);
   const fitted = fittedModel(model, model.start);
   const joints = Array.from({ length: data.examinees }, (_, i) => joint(test, fitted, data, i));
   const eStep = new EStep(model, data);
@@ -42,10 +44,25 @@ function checked(test, method, hitRate) {
     );
   }
 
+  model.classes.member.forEach((_, c) => {
+    const own = (weights) => sum(weights.filter((_, p) => model.classes.classOf[p] === c)) / sum(weights);
+    expect(counts[model.classesAt + c]).toBeCloseTo(sum(joints.map(own)), 7);
+  });
+  eStep.visit(cells, (i, { classes, shares, count, logLikelihood }) => {
+    expect(logLikelihood).toBeCloseTo(Math.log(sum(joints[i])), 7);
+    const best = model.classes.classOf[joints[i].indexOf(Math.max(...joints[i]))];
+    const direct = sum(joints[i].filter((_, p) => model.classes.classOf[p] === best)) / sum(joints[i]);
+    expect(shares[classes.subarray(0, count).indexOf(best)]).toBeCloseTo(direct, 7);
+  });
+
   const nearby = cellsOf(model, buildModel(test, settingsOf(method), { hitRate: hitRate + 0.01 }).start);
   const revisited = around?.(cells, counts)(nearby).counts;
   const errors = revisited && eStep.expect(nearby).counts.map((count, cell) => Math.abs(count - revisited[cell]));
-  return { likelihoods: joints.map(sum), shortlistError: errors?.reduce((a, b) => Math.max(a, b)) };
+  return {
+    isDense: !planOf(model, students).joins.length,
+    likelihoods: joints.map(sum),
+    shortlistError: errors?.reduce((a, b) => Math.max(a, b)),
+  };
 }
 
 describe.each(['mc-dina', 'mc-cdt'])('an E-step of %s', (method) => {
@@ -58,6 +75,23 @@ describe.each(['mc-dina', 'mc-cdt'])('an E-step of %s', (method) => {
     expect(Math.min(...likelihoods)).toBeLessThan(1e-250);
     expect(Math.max(...likelihoods)).toBeGreaterThan(1e-250);
     expect(shortlistError).toBeLessThan(1e-3);
+  });
+});
+
+describe('an E-step on dense tables', () => {
+  it.each(['mc-dina', 'dina'])('is exact for %s', (method) => {
+    const { isDense, shortlistError } = checked(wide, method, 0.9, 300);
+    expect(isDense).toBe(true);
+    expect(shortlistError).toBeLessThan(1e-3);
+  });
+
+  it('is exact when it turns to logarithms part of the way through', () => {
+    const ruleOutKeys = ({ blocks, start }) =>
+      blocks.slice(0, -1).forEach(({ from }, b) => (start[from] = 1e-12 * (1 + (b % 3))));
+    const { isDense, likelihoods } = checked(wide, 'mc-dina', 0.95, 300, ruleOutKeys);
+    expect(isDense).toBe(true);
+    expect(Math.min(...likelihoods)).toBeLessThan(1e-250);
+    expect(likelihoods[0]).toBeGreaterThan(1e-250);
   });
 });
 
