@@ -77,8 +77,10 @@ const MOST_ROWS = 32_768;
 const MOST_ENTRIES = 4_000_000;
 /** Items in a bundle. A testlet's tables hold products, and must not underflow when a few are multiplied. */
 const MOST_BUNDLED = { plain: 8, testlet: 5 };
-/** Measured: past these, joins are as quick as dense tables. A dense table pays when a pattern serves several rows. */
-const DENSE = { tables: 8, classes: 128, rowsAPattern: 8 };
+/** Measured: with more tables than this, joins are as quick. */
+const mostDense = (classes: number): number => (classes <= 32 ? 12 : classes <= 128 ? 8 : 0);
+/** A dense table pays when each pattern serves several rows. */
+const ROWS_A_PATTERN = 8;
 
 interface Operand {
   involved: Mask;
@@ -94,12 +96,9 @@ interface Run {
 /** Bundles with a group for each class, in fours, where that is the quicker way. */
 function denseRuns({ items, testlets, classes: { member } }: Model, rows: number): Run[] | undefined {
   const width = items.reduce((sum, item) => sum + item.width, 0) / items.length;
-  const most = Math.max(
-    1,
-    Math.min(MOST_BUNDLED.plain, Math.floor(Math.log(rows / DENSE.rowsAPattern) / Math.log(width))),
-  );
-  const count = 4 * Math.ceil(items.length / most / 4);
-  if (testlets.length || count > DENSE.tables || member.length > DENSE.classes) return undefined;
+  const size = Math.min(MOST_BUNDLED.plain, Math.floor(Math.log(rows / ROWS_A_PATTERN) / Math.log(width)));
+  const count = 4 * Math.ceil(items.length / Math.max(1, size) / 4);
+  if (testlets.length || count > mostDense(member.length)) return undefined;
   const partition = { parts: member.map((_, c) => c), count: member.length };
   const runs = Array.from({ length: count }, (): Run => ({ members: [], partition }));
   for (let j = 0; j < items.length; j++) runs[j % count].members.push(j);
