@@ -35,6 +35,9 @@ function simulated(text, examinees, method, ...options) {
   return { test, responses, parsed: parseTest(text) };
 }
 
+/** A small fit is mostly compiling, which varies far more than arithmetic does. */
+const runsFor = (examinees) => (examinees > 1000 ? 1 : 15);
+
 /** The median `seconds.fit` of fresh processes. */
 function ours({ test, responses }, method, estimator, runs = 3) {
   const all = Array.from({ length: runs }, () => node(beside('em/fit.mjs'), test, responses, method, estimator));
@@ -61,9 +64,7 @@ function peer({ test, responses, parsed }, method) {
   });
 }
 
-const RACES = ['mc-dina', 'dina', 'gdina'].flatMap((method) =>
-  (method === 'mc-dina' ? SIZES : SIZES.slice(0, 3)).map((size) => [method, ...size]),
-);
+const RACES = ['mc-dina', 'dina', 'gdina'].flatMap((method) => SIZES.map((size) => [method, ...size]));
 
 if (parts.includes('peers'))
   for (const [method, examinees, attributes, items] of RACES.toSorted((a, b) => a[1] * a[2] ** 4 - b[1] * b[2] ** 4))
@@ -83,7 +84,7 @@ if (wanted('cdm')) {
   );
   for (const [method, examinees, attributes, items] of RACES) {
     const data = simulated(design(attributes, items), examinees, method);
-    const [map, ml] = ['map', 'ml'].map((estimator) => ours(data, method, estimator, examinees > 1000 ? 1 : 5));
+    const [map, ml] = ['map', 'ml'].map((estimator) => ours(data, method, estimator, runsFor(examinees)));
     const cdm = peer(data, method);
     const seconds = Math.min(cdm.wall, cdm.cpu);
     row(
@@ -127,7 +128,7 @@ if (wanted('models')) {
   for (const [method, reshape = (text) => text, note = ''] of models) {
     const seconds = sizes.map(
       ([examinees, attributes, items]) =>
-        ours(simulated(reshape(design(attributes, items)), examinees, method), method, 'map', examinees > 1000 ? 1 : 3)
+        ours(simulated(reshape(design(attributes, items)), examinees, method), method, 'map', runsFor(examinees))
           .seconds,
     );
     base ??= seconds;
