@@ -53,6 +53,8 @@ export class Freshness implements Disposable {
       workspace.onDidChangeTextDocument(({ document }) => edited(document)),
       workspace.onDidCloseTextDocument(edited),
     ];
+    // A change just before the first poll is never reported.
+    touched();
   }
 
   async #hashOf({ path, text }: Input): Promise<string> {

@@ -8,7 +8,7 @@ import type { Membership } from './membership.js';
 /** lz is skewed in short tests: below this lie about 1 in 100 of those who follow the model. */
 export const UNUSUAL = -2.5;
 
-/** An estimate of exactly 0 must not make one answer infinitely surprising, nor leave the other without variance. */
+/** The least probability of a score. At exactly 0 the score would be infinitely surprising, and have no variance. */
 const FLOOR = 1e-4;
 /** With no more variance than this, no answer could surprise. */
 const FLAT = 1e-9;

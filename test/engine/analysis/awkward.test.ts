@@ -45,19 +45,24 @@ describe.each(METHODS)('%s on items of every kind', (method) => {
   });
 });
 
-const twoItems = 'attribute a\nscale s 0 1\nitem P on s needs a\nitem Q on s needs a';
+/** Scores two right/wrong items whose guess and slip rates are all `rate`. */
+function scoredAt(rate, answers) {
+  const test = 'attribute a\nscale s 0 1\nitem P on s needs a\nitem Q on s needs a';
+  const calibration = fit(test, answers, { method: 'dina' });
+  for (const parameter of calibration.calibration.parameters) parameter.estimate = rate;
+  return fit(test, answers, { calibration });
+}
 
-it('finds nothing unusual in answers that were certain', () => {
-  const { examinees, warnings } = fit(twoItems, 'id,P,Q\nx,1,1\ny,0,0', { method: 'dina', estimator: 'ml' });
-  expect(examinees.map(({ personFit }) => personFit !== null && Math.abs(personFit) < 0.1)).toEqual([true, true]);
+it('finds certain answers usual, and an impossible one unusual', () => {
+  const { examinees, warnings } = scoredAt(0, 'id,P,Q\nx,1,1\ny,1,0');
+  expect(examinees[0].personFit).toBeTypeOf('number');
+  expect(examinees[0].personFit).toBeCloseTo(0, 1);
+  expect(examinees[1].personFit).toBeLessThan(-2.5);
   expect(warnings.join('\n')).not.toContain('person fit');
 });
 
 it('says why a student who answered has no person fit', () => {
-  const answers = 'id,P,Q\nx,1,1\ny,0,0\nz,,';
-  const coins = fit(twoItems, answers, { method: 'dina' });
-  for (const parameter of coins.calibration.parameters) parameter.estimate = 0.5;
-  const { examinees, warnings } = fit(twoItems, answers, { calibration: coins });
+  const { examinees, warnings } = scoredAt(0.5, 'id,P,Q\nx,1,1\ny,0,0\nz,,');
   expect(examinees.map(({ personFit }) => personFit)).toEqual([null, null, null]);
   expect(warnings.join('\n')).toContain('no person fit for 2 students');
   expect(fit(mixed, rows).warnings.join('\n')).not.toContain('person fit');

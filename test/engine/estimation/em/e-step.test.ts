@@ -20,10 +20,9 @@ const wide = parseTest(
 );
 
 /** Checks an E-step against the direct calculation, and returns each student's likelihood. */
-function checked(test, method, hitRate, students = 30, alter?) {
+function checked(test, method, hitRate, students = 30) {
   const data = drawn(test, method, students, { hitRate });
   const model = buildModel(test, settingsOf(method), { hitRate });
-  alter?.(model);
   const fitted = fittedModel(model, model.start);
   const joints = Array.from({ length: data.examinees }, (_, i) => joint(test, fitted, data, i));
   const eStep = new EStep(model, data);
@@ -85,13 +84,19 @@ describe('an E-step on dense tables', () => {
     expect(shortlistError).toBeLessThan(1e-3);
   });
 
-  it('is exact when it turns to logarithms part of the way through', () => {
-    const ruleOutKeys = ({ blocks, start }) =>
-      blocks.slice(0, -1).forEach(({ from }, b) => (start[from] = 1e-12 * (1 + (b % 3))));
-    const { isDense, likelihoods } = checked(wide, 'mc-dina', 0.95, 300, ruleOutKeys);
-    expect(isDense).toBe(true);
-    expect(Math.min(...likelihoods)).toBeLessThan(1e-250);
-    expect(likelihoods[0]).toBeGreaterThan(1e-250);
+  it('is exact for a student whose likelihood underflows', () => {
+    const items = Array.from({ length: 30 }, (_, j) => `item I${j}\n*A a\nB -`);
+    const model = buildModel(parseTest(['attribute a', ...items].join('\n')), settingsOf('dina'));
+    const cells = cellsOf(model, model.start);
+    // A right answer is all but impossible, and twice as likely for a master. Only the 100th student gives any.
+    for (const { at } of model.items) cells.set([1, 1e-12, 1, 2e-12], at);
+    const data = { examinees: 200, items: 30, codes: new Uint8Array(200 * 30).fill(1).fill(0, 99 * 30, 100 * 30) };
+    expect(planOf(model, data.examinees).joins).toEqual([]);
+
+    const { logLikelihood, counts, classification } = new EStep(model, data).classify(cells);
+    expect(logLikelihood).toBeCloseTo(30 * Math.log(1e-12) + Math.log((1 + 2 ** 30) / 2), 7);
+    expect(counts[model.classesAt + 1]).toBeCloseTo(199 / 2 + 1, 7);
+    expect([...classification.mastery.subarray(98, 101)]).toEqual([0.5, 1, 0.5]);
   });
 });
 
