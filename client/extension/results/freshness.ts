@@ -31,8 +31,8 @@ export const inputsOf = ({
 /** Follows the inputs of a result, and tells which of them no longer are what the run read. */
 export class Freshness implements Disposable {
   readonly #subscriptions: Disposable[];
-  /** A large file is hashed again only when its size or time has changed. */
-  readonly #hashes = new Map<string, { stamp: string; hash: string }>();
+  /** A large file is hashed again only when its size or time has changed. Checks that overlap share one read. */
+  readonly #hashes = new Map<string, { stamp: string; hash: Promise<string> }>();
   #timer?: NodeJS.Timeout;
   #checks = 0;
 
@@ -53,7 +53,7 @@ export class Freshness implements Disposable {
       workspace.onDidChangeTextDocument(({ document }) => edited(document)),
       workspace.onDidCloseTextDocument(edited),
     ];
-    // A change just before the first poll is never reported.
+    // Polling misses a change made just before its first look, so one check follows that.
     touched();
   }
 
@@ -71,9 +71,10 @@ export class Freshness implements Disposable {
     const known = this.#hashes.get(path);
     if (known?.stamp === stamp) return known.hash;
     const digest = createHash('sha256');
-    await pipeline(createReadStream(path), digest);
-    const hash = digest.digest('hex');
+    const hash = pipeline(createReadStream(path), digest).then(() => digest.digest('hex'));
     this.#hashes.set(path, { stamp, hash });
+    // A read that failed may work next time.
+    hash.catch(() => this.#hashes.delete(path));
     return hash;
   }
 
