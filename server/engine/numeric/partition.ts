@@ -6,6 +6,11 @@ export interface Partition {
 
 export const onePart = (elements: number): Partition => ({ parts: new Int32Array(elements), count: 1 });
 
+export const singletons = (elements: number): Partition => ({
+  parts: new Int32Array(elements).map((_, element) => element),
+  count: elements,
+});
+
 /** Elements stay together only if they are together in both. Linear, with no hashing. */
 export function refine(a: Partition, b: Partition): Partition {
   const heads = new Int32Array(a.count).fill(-1);

@@ -4,9 +4,10 @@
 // the likelihood in each of its joint groups. A factor is a bundle, or a testlet's bundles with its effect summed
 // out. Factors are then joined in pairs, each join over only the groups that its items tell apart, so a row costs a
 // few products a class however many items there are. A small job on a short test is quicker with no joins at all.
+import { sum } from '../../lists.js';
 import { groupsAmong } from '../../models/classes.js';
 import type { Model } from '../../models/model.js';
-import { byPart, onePart, refine, type Partition } from '../../numeric/partition.js';
+import { byPart, onePart, refine, singletons, type Partition } from '../../numeric/partition.js';
 import { sizeOf, type Mask } from '../../qmatrix/mask.js';
 import { NOT_KEY } from '../../responses/coded.js';
 import { termsLayout } from './terms.js';
@@ -95,11 +96,11 @@ interface Run {
 
 /** Bundles with a group for each class, in fours, where that is the quicker way. */
 function denseRuns({ items, testlets, classes: { member } }: Model, rows: number): Run[] | undefined {
-  const width = items.reduce((sum, item) => sum + item.width, 0) / items.length;
+  const width = sum(items.map((item) => item.width)) / items.length;
   const size = Math.min(MOST_BUNDLED.plain, Math.floor(Math.log(rows / ROWS_A_PATTERN) / Math.log(width)));
   const count = 4 * Math.ceil(items.length / Math.max(1, size) / 4);
   if (testlets.length || count > mostDense(member.length)) return undefined;
-  const partition = { parts: member.map((_, c) => c), count: member.length };
+  const partition = singletons(member.length);
   const runs = Array.from({ length: count }, (): Run => ({ members: [], partition }));
   for (let j = 0; j < items.length; j++) runs[j % count].members.push(j);
   return runs;
@@ -232,10 +233,7 @@ function joinsOf(leaves: Operand[]): Join[] {
     }
     const [left, right] = open.slice(best, best + 2);
     const { parts } = left.partition;
-    const partition =
-      open.length > 2
-        ? refine(left.partition, right.partition)
-        : { parts: parts.map((_, c) => c), count: parts.length };
+    const partition = open.length > 2 ? refine(left.partition, right.partition) : singletons(parts.length);
     const pairs = new Int32Array(partition.count);
     for (let c = 0; c < parts.length; c++) pairs[partition.parts[c]] = parts[c] | (right.partition.parts[c] << 16);
     open.splice(best, 2, { involved: left.involved | right.involved, partition, id: leaves.length + joins.length });

@@ -43,15 +43,14 @@ function checked(test, method, hitRate, students = 30) {
     );
   }
 
+  const shareOf = (c, weights) => sum(weights.filter((_, p) => model.classes.classOf[p] === c)) / sum(weights);
   model.classes.member.forEach((_, c) => {
-    const own = (weights) => sum(weights.filter((_, p) => model.classes.classOf[p] === c)) / sum(weights);
-    expect(counts[model.classesAt + c]).toBeCloseTo(sum(joints.map(own)), 7);
+    expect(counts[model.classesAt + c]).toBeCloseTo(sum(joints.map((weights) => shareOf(c, weights))), 7);
   });
   eStep.visit(cells, (i, { classes, shares, count, logLikelihood }) => {
     expect(logLikelihood).toBeCloseTo(Math.log(sum(joints[i])), 7);
     const best = model.classes.classOf[joints[i].indexOf(Math.max(...joints[i]))];
-    const direct = sum(joints[i].filter((_, p) => model.classes.classOf[p] === best)) / sum(joints[i]);
-    expect(shares[classes.subarray(0, count).indexOf(best)]).toBeCloseTo(direct, 7);
+    expect(shares[classes.subarray(0, count).indexOf(best)]).toBeCloseTo(shareOf(best, joints[i]), 7);
   });
 
   const nearby = cellsOf(model, buildModel(test, settingsOf(method), { hitRate: hitRate + 0.01 }).start);
